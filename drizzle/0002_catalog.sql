@@ -1,0 +1,91 @@
+CREATE TABLE "tidemark"."mlog_readers" (
+	"view_id" integer NOT NULL,
+	"log_id" integer NOT NULL,
+	"columns" text[] DEFAULT '{}' NOT NULL,
+	CONSTRAINT "mlog_readers_view_id_log_id_pk" PRIMARY KEY("view_id","log_id")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."mlogs" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."mlogs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"created_name" text NOT NULL,
+	"kind" text DEFAULT 'commit-scn' NOT NULL,
+	"origin" text,
+	"purged_position" "log_position",
+	"last_purge_scn" bigint,
+	"last_purge_date" timestamp with time zone,
+	"last_purge_time" double precision,
+	"last_purge_rows" bigint,
+	"last_purge_trace_id" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."stones" (
+	"log_id" integer NOT NULL,
+	"number" smallint NOT NULL,
+	"sealed_below" "xid8",
+	"sealed_at" timestamp with time zone,
+	"ready_xid" "xid8" DEFAULT pg_current_xact_id() NOT NULL,
+	CONSTRAINT "stones_log_id_number_pk" PRIMARY KEY("log_id","number")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."settings" (
+	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"catalog_version" integer NOT NULL,
+	"routines_hash" text NOT NULL,
+	"default_retention_period" integer DEFAULT 31 NOT NULL,
+	"log_size_target" bigint DEFAULT 268435456 NOT NULL,
+	"purge_batch_rows" integer DEFAULT 10000 NOT NULL,
+	"purge_pause_ms" integer DEFAULT 100 NOT NULL,
+	CONSTRAINT "settings_one_row" CHECK ("tidemark"."settings"."singleton"),
+	CONSTRAINT "settings_retention_range" CHECK ("tidemark"."settings"."default_retention_period" = -1 OR "tidemark"."settings"."default_retention_period" BETWEEN 1 AND 365000),
+	CONSTRAINT "settings_purge_range" CHECK ("tidemark"."settings"."log_size_target" > 0 AND "tidemark"."settings"."purge_batch_rows" > 0 AND "tidemark"."settings"."purge_pause_ms" >= 0)
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."mview_states" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"position" "log_position",
+	"sync_position" "log_position",
+	"is_synced" boolean DEFAULT false NOT NULL,
+	"last_refresh_at" timestamp with time zone,
+	"fingerprint" jsonb
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."mviews" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."mviews_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"relation" "regclass" NOT NULL,
+	"created_name" text NOT NULL,
+	"query" text NOT NULL,
+	"refresh_method" text NOT NULL,
+	"target_lag" interval,
+	"retention_period" integer,
+	"pinned_settings" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"complete_only_reason" text,
+	"compiled_shape" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "mviews_method" CHECK ("tidemark"."mviews"."refresh_method" IN ('fast', 'force', 'complete')),
+	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."refresh_stats" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."refresh_stats_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"view_id" integer NOT NULL,
+	"started_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"method" text NOT NULL,
+	"reason" text,
+	"success" boolean DEFAULT true NOT NULL,
+	"error_code" text,
+	"refresh_scn" bigint,
+	"duration_ms" double precision,
+	"log_rows" bigint,
+	"rows_added" bigint,
+	"rows_removed" bigint
+);
+--> statement-breakpoint
+ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."stones" ADD CONSTRAINT "stones_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
+CREATE INDEX "mviews_relation" ON "tidemark"."mviews" USING btree ("relation");--> statement-breakpoint
+CREATE INDEX "refresh_stats_by_view" ON "tidemark"."refresh_stats" USING btree ("view_id","started_at");

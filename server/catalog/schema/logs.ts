@@ -1,0 +1,63 @@
+import { sql } from "drizzle-orm";
+import { bigint, doublePrecision, index, integer, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import { logPosition, moment, tidemark, xid8 } from "./namespace";
+import { mviews } from "./views";
+
+/**
+ * One log per base table; its rows are in tidemark.log_<id>. No OID is stored, since OIDs are reused:
+ * tidemark.log_base_table() follows a dependency instead.
+ */
+export const mlogs = tidemark.table("mlogs", {
+  id: integer().primaryKey().generatedAlwaysAsIdentity(),
+  /** The table's name at creation, which identifies the log once the table is gone. */
+  createdName: text().notNull(),
+  kind: text({ enum: ["commit-scn"] })
+    .notNull()
+    .default("commit-scn"),
+  /** tidemark.log_origin() where the log's transaction ids were assigned. */
+  origin: text(),
+  /** Rows consumed at this position may be gone. */
+  purgedPosition: logPosition(),
+  lastPurgeScn: bigint({ mode: "number" }),
+  lastPurgeDate: moment(),
+  /** Milliseconds. */
+  lastPurgeTime: doublePrecision(),
+  lastPurgeRows: bigint({ mode: "number" }),
+  lastPurgeTraceId: text(),
+  createdAt: moment().notNull().defaultNow(),
+});
+
+export const mlogReaders = tidemark.table(
+  "mlog_readers",
+  {
+    viewId: integer()
+      .notNull()
+      .references(() => mviews.id, { onDelete: "cascade" }),
+    logId: integer()
+      .notNull()
+      .references(() => mlogs.id, { onDelete: "cascade" }),
+    /** The log's columns that the view reads. */
+    columns: text().array().notNull().default(sql`'{}'`),
+  },
+  (table) => [
+    primaryKey({ columns: [table.viewId, table.logId] }),
+    index("mlog_readers_by_log").on(table.logId),
+  ],
+);
+
+/** A log's partitions, tidemark.log_<id>_stone_<number>. Sequence tidemark.log_<id>_open names the open one. */
+export const stones = tidemark.table(
+  "stones",
+  {
+    logId: integer()
+      .notNull()
+      .references(() => mlogs.id, { onDelete: "cascade" }),
+    number: smallint().notNull(),
+    /** Every row in a sealed stone has a lower transaction id. NULL while the stone may still gain rows. */
+    sealedBelow: xid8(),
+    sealedAt: moment(),
+    /** The transaction that added or emptied the stone. Writers may be sent there once it has committed. */
+    readyXid: xid8().notNull().default(sql`pg_current_xact_id()`),
+  },
+  (table) => [primaryKey({ columns: [table.logId, table.number] })],
+);

@@ -1,0 +1,85 @@
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  check,
+  doublePrecision,
+  index,
+  integer,
+  interval,
+  jsonb,
+  text,
+} from "drizzle-orm/pg-core";
+import { logPosition, moment, regclass, tidemark } from "./namespace";
+
+/** What a DBA said about a view, and what the compiler made of it. */
+export const mviews = tidemark.table(
+  "mviews",
+  {
+    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    /** What users read. An OID may be reused, so trust it only with tidemark.view_is_intact(). */
+    relation: regclass().notNull(),
+    /** The name at creation, which identifies the view once its relation is gone. */
+    createdName: text().notNull(),
+    query: text().notNull(),
+    refreshMethod: text({ enum: ["fast", "force", "complete"] }).notNull(),
+    /** NULL means on demand only. */
+    targetLag: interval(),
+    /** Days of refresh history: NULL inherits the default, -1 keeps it for ever. */
+    retentionPeriod: integer(),
+    /** Session settings under which the query is always evaluated. */
+    pinnedSettings: jsonb().$type<Record<string, string>>().notNull().default({}),
+    /** Why the view has no fast plan; NULL when it has one. */
+    completeOnlyReason: text(),
+    /** tidemark.view_shape() when the plan was compiled. */
+    compiledShape: text(),
+    createdAt: moment().notNull().defaultNow(),
+  },
+  (table) => [
+    index("mviews_relation").on(table.relation),
+    check("mviews_method", sql`${table.refreshMethod} IN ('fast', 'force', 'complete')`),
+    check(
+      "mviews_retention_range",
+      sql`${table.retentionPeriod} = -1 OR ${table.retentionPeriod} BETWEEN 1 AND 365000`,
+    ),
+  ],
+);
+
+/** How far a view has read. Apart from mviews, because a refresh holds this row and settings stay editable. */
+export const mviewStates = tidemark.table("mview_states", {
+  viewId: integer()
+    .primaryKey()
+    .references(() => mviews.id, { onDelete: "cascade" }),
+  /** NULL before the first refresh, and after a release. */
+  position: logPosition(),
+  /** The moment of root-table data that the view reflects; behind `position` only for views on views. */
+  syncPosition: logPosition(),
+  isSynced: boolean().notNull().default(false),
+  lastRefreshAt: moment(),
+  /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
+  fingerprint: jsonb(),
+});
+
+export const refreshStats = tidemark.table(
+  "refresh_stats",
+  {
+    id: bigint({ mode: "number" }).primaryKey().generatedAlwaysAsIdentity(),
+    viewId: integer()
+      .notNull()
+      .references(() => mviews.id, { onDelete: "cascade" }),
+    startedAt: moment().notNull().defaultNow(),
+    method: text({ enum: ["fast", "complete"] }).notNull(),
+    /** Why the refresh was complete, or why it failed. */
+    reason: text(),
+    success: boolean().notNull().default(true),
+    errorCode: text(),
+    refreshScn: bigint({ mode: "number" }),
+    durationMs: doublePrecision(),
+    /** Log rows that were pending. */
+    logRows: bigint({ mode: "number" }),
+    /** Rows added to and removed from the result; a changed row counts in both. */
+    rowsAdded: bigint({ mode: "number" }),
+    rowsRemoved: bigint({ mode: "number" }),
+  },
+  (table) => [index("refresh_stats_by_view").on(table.viewId, table.startedAt)],
+);

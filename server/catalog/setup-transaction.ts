@@ -1,0 +1,50 @@
+import { sql } from "drizzle-orm";
+import pRetry from "p-retry";
+import type { Database, Executor } from "../database/connect";
+import { describeError } from "../errors";
+
+/** Writers queue behind a lock request, so this is the longest that one attempt can make them wait. */
+const LOCK_TIMEOUT = "200ms";
+const RETRY_FOR_MS = 30_000;
+const LOCK_FAILURES = ["55P03", "40P01"];
+
+/**
+ * Runs DDL: one set-up at a time, as the catalog's owner, giving up each lock wait quickly and then
+ * starting again. `work` may therefore run several times.
+ */
+export function setupTransaction<Result>(
+  db: Database,
+  work: (tx: Executor) => Promise<Result>,
+): Promise<Result> {
+  const attempt = (): Promise<Result> =>
+    db.transaction(
+      async (tx) => {
+        await tx.execute(sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0)`);
+        await tx.execute(sql`SELECT set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`);
+        await actAsCatalogOwner(tx);
+        return work(tx);
+      },
+      { isolationLevel: "read committed" },
+    );
+  return pRetry(attempt, {
+    forever: true,
+    maxRetryTime: RETRY_FOR_MS,
+    minTimeout: 100,
+    maxTimeout: 2000,
+    randomize: true,
+    shouldRetry: (error) => LOCK_FAILURES.includes(describeError(error).code),
+  });
+}
+
+/**
+ * One role owns every Tidemark object, so a definition runs with the same rights whoever refreshes it.
+ * The search path is resolved first because "$user" would change with the role.
+ */
+export async function actAsCatalogOwner(tx: Executor): Promise<void> {
+  await tx.execute(sql`
+    SELECT set_config('search_path', coalesce(string_agg(quote_ident(name), ', '), ''), true)
+    FROM unnest(current_schemas(false)) AS name WHERE name <> 'tidemark'`);
+  await tx.execute(sql`
+    SELECT set_config('role', pg_get_userbyid(nspowner), true)
+    FROM pg_namespace WHERE nspname = 'tidemark' AND pg_has_role(nspowner, 'MEMBER')`);
+}

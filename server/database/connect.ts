@@ -1,0 +1,62 @@
+import type { SQL } from "drizzle-orm";
+import type { PgDatabase } from "drizzle-orm/pg-core";
+import { drizzle, type PostgresJsDatabase, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
+import postgres from "postgres";
+import { TidemarkError } from "../errors";
+
+export type Database = PostgresJsDatabase & { $client: postgres.Sql };
+/** A pool or an open transaction. */
+export type Executor = PgDatabase<PostgresJsQueryResultHKT>;
+
+const INT8 = 20;
+const TIMESTAMPTZ = 1184;
+const NUMERIC = 1700;
+
+function openClient(url: string | undefined): postgres.Sql {
+  const options = {
+    // A purge or refresh may wait on a lock, and nothing should queue behind it on its connection.
+    max_pipeline: 1,
+    // Named statements break behind a pooler in transaction mode.
+    prepare: false,
+    connect_timeout: 10,
+    idle_timeout: 60,
+    onnotice: false,
+    connection: { application_name: "tidemark" },
+  } as const;
+  try {
+    return url ? postgres(url, options) : postgres(options);
+  } catch {
+    // The driver's message may quote the URL, password included.
+    throw new TidemarkError(
+      "invalid_url",
+      "The connection URL is not valid.",
+      "Write it as postgres://user:password@host:5432/database, percent-encoding special characters.",
+    );
+  }
+}
+
+/** Without a URL, libpq's PG* variables apply. Counts arrive as numbers and times as ISO strings. */
+export function connect(url?: string): Database {
+  const db = drizzle(openClient(url), { casing: "snake_case" });
+  Object.assign(db.$client.options.parsers, {
+    [INT8]: Number,
+    [NUMERIC]: Number,
+    [TIMESTAMPTZ]: (text: string): string => new Date(text).toISOString(),
+  });
+  return db;
+}
+
+export function disconnect(db: Database): Promise<void> {
+  return db.$client.end({ timeout: 5 });
+}
+
+export async function queryRows<Row>(db: Executor, query: SQL): Promise<Row[]> {
+  return [...(await db.execute(query))] as Row[];
+}
+
+/** For statements that always return exactly one row. */
+export async function queryRow<Row>(db: Executor, query: SQL): Promise<Row> {
+  const [row] = await queryRows<Row>(db, query);
+  if (!row) throw new Error("A statement that always returns a row returned none.");
+  return row;
+}

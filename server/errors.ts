@@ -1,0 +1,55 @@
+import postgres from "postgres";
+
+/** What the CLI and the dashboard show for any failure. Plain data, so it can cross to the browser. */
+export interface Problem {
+  /** A SQLSTATE when PostgreSQL raised it, otherwise a snake_case word. */
+  code: string;
+  message: string;
+  hint?: string;
+}
+
+export class TidemarkError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly hint?: string,
+  ) {
+    super(message);
+  }
+}
+
+const CONNECTION_FAILURE = /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|EPIPE|CONNECT)/;
+
+const HINTS: Record<string, string> = {
+  "28000": "Check the user name in the connection URL, and the server's pg_hba.conf.",
+  "28P01": "Check the user name and password in the connection URL.",
+  "3D000": "Check the database name in the connection URL.",
+  "42501": "Connect as the role that owns the object, or have its owner grant you the missing right.",
+  "42P01": "Check the spelling, and qualify the name with its schema if that is not on the search_path.",
+  "42703": "Check the spelling; names with capitals need double quotes.",
+  "55P03": "Another transaction holds a lock on it. Try again when that has finished.",
+};
+
+/** Drizzle wraps the driver's error in one that quotes the whole statement. */
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && "query" in error && error.cause ? rootCause(error.cause) : error;
+}
+
+export function describeError(error: unknown): Problem {
+  const cause = rootCause(error);
+  if (cause instanceof TidemarkError) return { code: cause.code, message: cause.message, hint: cause.hint };
+  if (cause instanceof postgres.PostgresError) {
+    const message = cause.detail ? `${cause.message}: ${cause.detail}` : cause.message;
+    return { code: cause.code, message, hint: cause.hint ?? HINTS[cause.code] };
+  }
+  if (!(cause instanceof Error)) return { code: "unexpected", message: String(cause) };
+  const { code = "", syscall } = cause as NodeJS.ErrnoException;
+  if (syscall === "connect" || CONNECTION_FAILURE.test(code)) {
+    return {
+      code: "database_unreachable",
+      message: `Cannot reach the database: ${cause.message || code}`,
+      hint: "Check that PostgreSQL is running, and the host and port in DATABASE_URL or --url.",
+    };
+  }
+  return { code: "unexpected", message: cause.message };
+}
