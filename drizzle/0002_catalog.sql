@@ -28,6 +28,70 @@ CREATE TABLE "tidemark"."stones" (
 	CONSTRAINT "stones_log_id_number_pk" PRIMARY KEY("log_id","number")
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."log_samples" (
+	"log_id" integer NOT NULL,
+	"sampled_at" timestamp with time zone NOT NULL,
+	"span_seconds" integer DEFAULT 0 NOT NULL,
+	"row_count" bigint,
+	"bytes" bigint,
+	CONSTRAINT "log_samples_log_id_sampled_at_pk" PRIMARY KEY("log_id","sampled_at")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."refresh_backoffs" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"failures" integer NOT NULL,
+	"retry_at" timestamp with time zone NOT NULL,
+	"last_refresh_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."rounds" (
+	"task" text NOT NULL,
+	"round" bigint NOT NULL,
+	"status" text NOT NULL,
+	"started_at" timestamp with time zone NOT NULL,
+	"finished_at" timestamp with time zone NOT NULL,
+	"cost_ms" double precision NOT NULL,
+	"error_code" text,
+	"error_message" text,
+	"prepare_cost_ms" double precision DEFAULT 0 NOT NULL,
+	"purge_cost_ms" double precision DEFAULT 0 NOT NULL,
+	"fetched_views" integer DEFAULT 0 NOT NULL,
+	"purged_views" integer DEFAULT 0 NOT NULL,
+	"failed_views" integer DEFAULT 0 NOT NULL,
+	"purged_rows" bigint DEFAULT 0 NOT NULL,
+	CONSTRAINT "rounds_task_round_pk" PRIMARY KEY("task","round")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."tasks" (
+	"task" text PRIMARY KEY NOT NULL,
+	"round" bigint DEFAULT 1 NOT NULL,
+	"state" text DEFAULT 'prepare' NOT NULL,
+	"started_at" timestamp with time zone,
+	"last_tick_at" timestamp with time zone,
+	"queue" integer[] DEFAULT '{}' NOT NULL,
+	"last_fetched_id" integer DEFAULT 0 NOT NULL,
+	"is_last_page" boolean DEFAULT false NOT NULL,
+	"steps" integer DEFAULT 0 NOT NULL,
+	"retries" integer DEFAULT 0 NOT NULL,
+	"error_code" text,
+	"error_message" text,
+	"prepare_cost_ms" double precision DEFAULT 0 NOT NULL,
+	"purge_cost_ms" double precision DEFAULT 0 NOT NULL,
+	"fetched_views" integer DEFAULT 0 NOT NULL,
+	"purged_views" integer DEFAULT 0 NOT NULL,
+	"failed_views" integer DEFAULT 0 NOT NULL,
+	"purged_rows" bigint DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."view_samples" (
+	"view_id" integer NOT NULL,
+	"sampled_at" timestamp with time zone NOT NULL,
+	"span_seconds" integer DEFAULT 0 NOT NULL,
+	"lag_seconds" double precision,
+	"pending_rows" bigint,
+	CONSTRAINT "view_samples_view_id_sampled_at_pk" PRIMARY KEY("view_id","sampled_at")
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."settings" (
 	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"catalog_version" integer NOT NULL,
@@ -84,8 +148,13 @@ CREATE TABLE "tidemark"."refresh_stats" (
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."stones" ADD CONSTRAINT "stones_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
+CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sampled_at");--> statement-breakpoint
+CREATE INDEX "log_samples_by_span" ON "tidemark"."log_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
+CREATE INDEX "view_samples_by_time" ON "tidemark"."view_samples" USING btree ("sampled_at");--> statement-breakpoint
+CREATE INDEX "view_samples_by_span" ON "tidemark"."view_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
 CREATE INDEX "mviews_relation" ON "tidemark"."mviews" USING btree ("relation");--> statement-breakpoint
 CREATE INDEX "refresh_stats_by_view" ON "tidemark"."refresh_stats" USING btree ("view_id","started_at");

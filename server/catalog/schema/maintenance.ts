@@ -1,0 +1,106 @@
+import { sql } from "drizzle-orm";
+import { bigint, boolean, doublePrecision, index, integer, primaryKey, text } from "drizzle-orm/pg-core";
+import { moment, tidemark } from "./namespace";
+import { mviews } from "./views";
+
+const TASK_NAMES = ["log_purge", "statistics_retention"] as const;
+
+/** What a round adds up as it goes. For log_purge, the "views" counted are logs. */
+const roundTally = () => ({
+  /** The round's first error, unless one that ended the round came later. */
+  errorCode: text(),
+  errorMessage: text(),
+  prepareCostMs: doublePrecision().notNull().default(0),
+  purgeCostMs: doublePrecision().notNull().default(0),
+  fetchedViews: integer().notNull().default(0),
+  /** Those that the round finished, whether or not they had anything to purge. */
+  purgedViews: integer().notNull().default(0),
+  failedViews: integer().notNull().default(0),
+  purgedRows: bigint({ mode: "number" }).notNull().default(0),
+});
+
+/** Each task's current round. Any server can carry on from this row. */
+export const tasks = tidemark.table("tasks", {
+  task: text({ enum: TASK_NAMES }).primaryKey(),
+  round: bigint({ mode: "number" }).notNull().default(1),
+  /** A task rests in prepare between rounds. */
+  state: text({ enum: ["prepare", "purge", "success", "fail"] })
+    .notNull()
+    .default("prepare"),
+  startedAt: moment(),
+  lastTickAt: moment(),
+  /** What is left of the fetched page of ids; the first is being worked on. */
+  queue: integer().array().notNull().default(sql`'{}'`),
+  lastFetchedId: integer().notNull().default(0),
+  isLastPage: boolean().notNull().default(false),
+  /** Steps spent on the first id in the queue. */
+  steps: integer().notNull().default(0),
+  /** Ticks in a row that met a retryable error. */
+  retries: integer().notNull().default(0),
+  ...roundTally(),
+});
+
+/** Round logs. */
+export const rounds = tidemark.table(
+  "rounds",
+  {
+    task: text({ enum: TASK_NAMES }).notNull(),
+    round: bigint({ mode: "number" }).notNull(),
+    status: text({ enum: ["success", "fail"] }).notNull(),
+    startedAt: moment().notNull(),
+    finishedAt: moment().notNull(),
+    /** From start to finish, so it includes the pauses between ticks. */
+    costMs: doublePrecision().notNull(),
+    ...roundTally(),
+  },
+  (table) => [primaryKey({ columns: [table.task, table.round] })],
+);
+
+const sampleTime = () => ({
+  sampledAt: moment().notNull(),
+  /** 0 for a single reading. Otherwise the row holds the peaks of this many seconds from sampled_at. */
+  spanSeconds: integer().notNull().default(0),
+});
+
+// Samples have no foreign keys: checking one would lock the catalog row that a purge step needs.
+export const logSamples = tidemark.table(
+  "log_samples",
+  {
+    logId: integer().notNull(),
+    ...sampleTime(),
+    rowCount: bigint({ mode: "number" }),
+    bytes: bigint({ mode: "number" }),
+  },
+  (table) => [
+    primaryKey({ columns: [table.logId, table.sampledAt] }),
+    index("log_samples_by_time").on(table.sampledAt),
+    index("log_samples_by_span").on(table.spanSeconds, table.sampledAt),
+  ],
+);
+
+export const viewSamples = tidemark.table(
+  "view_samples",
+  {
+    viewId: integer().notNull(),
+    ...sampleTime(),
+    /** NULL when unknown, as before the first refresh. */
+    lagSeconds: doublePrecision(),
+    pendingRows: bigint({ mode: "number" }),
+  },
+  (table) => [
+    primaryKey({ columns: [table.viewId, table.sampledAt] }),
+    index("view_samples_by_time").on(table.sampledAt),
+    index("view_samples_by_span").on(table.spanSeconds, table.sampledAt),
+  ],
+);
+
+/** Views whose last scheduled refresh failed. */
+export const refreshBackoffs = tidemark.table("refresh_backoffs", {
+  viewId: integer()
+    .primaryKey()
+    .references(() => mviews.id, { onDelete: "cascade" }),
+  failures: integer().notNull(),
+  retryAt: moment().notNull(),
+  /** The view's last refresh when it failed. A later one, by anybody, ends the backoff. */
+  lastRefreshAt: moment(),
+});
