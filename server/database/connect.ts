@@ -21,7 +21,7 @@ function openClient(url: string | undefined): postgres.Sql {
     connect_timeout: 10,
     idle_timeout: 60,
     onnotice: false,
-    connection: { application_name: "tidemark" },
+    connection: { application_name: "tidemark", DateStyle: "ISO" },
   } as const;
   try {
     return url ? postgres(url, options) : postgres(options);

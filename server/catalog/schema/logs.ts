@@ -16,6 +16,8 @@ export const mlogs = tidemark.table("mlogs", {
     .default("commit-scn"),
   /** tidemark.log_origin() where the log's transaction ids were assigned. */
   origin: text(),
+  /** The column names written into the capture function. */
+  capturedNames: text().array(),
   /** Rows consumed at this position may be gone. */
   purgedPosition: logPosition(),
   lastPurgeScn: bigint({ mode: "number" }),

@@ -33,6 +33,10 @@ export const mviews = tidemark.table(
     completeOnlyReason: text(),
     /** tidemark.view_shape() when the plan was compiled. */
     compiledShape: text(),
+    /** The query reads the clock or a native materialized view, so it can change with no log row. */
+    changesUnlogged: boolean().notNull().default(false),
+    /** The query's own ORDER BY, over the columns of the view's storage. */
+    orderBy: text(),
     createdAt: moment().notNull().defaultNow(),
   },
   (table) => [
@@ -58,6 +62,9 @@ export const mviewStates = tidemark.table("mview_states", {
   lastRefreshAt: moment(),
   /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
   fingerprint: jsonb(),
+  /** Recent timings, from which FORCE chooses its method. */
+  completeMs: doublePrecision(),
+  fastMsPerRow: doublePrecision(),
 });
 
 export const refreshStats = tidemark.table(

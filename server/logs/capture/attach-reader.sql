@@ -1,0 +1,41 @@
+-- Makes a view a reader of a table's log, creating the log or widening it as needed. Returns the log's
+-- id and its column for each of `names`.
+--
+-- Widening waits for open writes to the table, so that every row which commits after this transaction
+-- holds the new columns. The view's first position is taken later than that.
+CREATE OR REPLACE FUNCTION tidemark.attach_reader(
+  view_id integer, base regclass, names text[], OUT log_id integer, OUT log_columns text[]
+) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  missing record;
+  log_column text;
+BEGIN
+  log_id := coalesce(tidemark.log_id(base), tidemark.create_log(base));
+  PERFORM FROM tidemark.mlogs l WHERE l.id = log_id FOR UPDATE;
+  PERFORM tidemark.mend_log(log_id);
+
+  FOR missing IN
+    SELECT a.attname, tidemark.base_type(a.atttypid, a.atttypmod) AS type,
+           ' COLLATE ' || nullif(a.attcollation, 0)::regcollation::text AS collation
+    FROM pg_attribute a
+    WHERE a.attrelid = base AND a.attname = ANY (names)
+      AND a.attnum NOT IN (SELECT c.attnum FROM tidemark.log_columns(log_id) c WHERE c.attnum IS NOT NULL)
+    ORDER BY a.attnum
+  LOOP
+    EXECUTE format('LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE', base);
+    SELECT 'c' || coalesce(max(substr(c.log_column, 2)::integer), 0) + 1 INTO log_column FROM tidemark.log_columns(log_id) c;
+    EXECUTE format('ALTER TABLE tidemark.log_%s ADD COLUMN %s %s%s', log_id, log_column, missing.type, missing.collation);
+    EXECUTE format('CREATE VIEW tidemark.log_%s_%s AS SELECT %I AS value FROM %s', log_id, log_column, missing.attname, base);
+  END LOOP;
+  IF FOUND THEN
+    PERFORM tidemark.write_capture(log_id);
+    PERFORM tidemark.make_private(format('log_%s_', log_id));
+  END IF;
+  PERFORM tidemark.place_triggers(log_id);
+
+  log_columns := ARRAY(
+    SELECT c.log_column FROM unnest(names) WITH ORDINALITY AS wanted (name, n)
+    JOIN tidemark.log_columns(log_id) c ON c.name = wanted.name ORDER BY wanted.n);
+  INSERT INTO tidemark.mlog_readers (view_id, log_id, columns) VALUES (view_id, log_id, log_columns);
+END $$;

@@ -1,0 +1,7 @@
+-- Removes a log, its triggers and its catalog rows. Locks the table, so it belongs in a set-up transaction.
+CREATE OR REPLACE FUNCTION tidemark.drop_log(log_id integer) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  DELETE FROM tidemark.mlogs WHERE id = log_id;
+  PERFORM tidemark.drop_objects(format('^log_%s(_|$)', log_id));
+END $$;

@@ -1,0 +1,34 @@
+-- Opens a fast refresh: checks, at the snapshot which the whole refresh will read, that the logs hold
+-- every change, and moves the view's position to that snapshot.
+CREATE OR REPLACE FUNCTION tidemark.begin_fast(view_id integer, by_cost boolean) RETURNS void
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = auto AS $$
+#variable_conflict use_variable
+DECLARE
+  state tidemark.mview_states := (SELECT s FROM tidemark.mview_states s WHERE s.view_id = view_id);
+  seen record := tidemark.inspect_view(view_id);
+  reason text := coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint));
+  log_id integer;
+  pending record;
+  log_rows bigint := 0;
+BEGIN
+  FOR log_id IN SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id LOOP
+    EXIT WHEN reason IS NOT NULL;
+    EXECUTE format(
+      'SELECT count(*) AS rows, max(op::text) FILTER (WHERE weight = 0) AS marker
+       FROM tidemark.log_%s WHERE stone <> ALL ($1) AND tidemark.is_pending(xid, seq, $2)', log_id)
+    INTO pending USING tidemark.consumed_stones(log_id, state.position), state.position;
+    log_rows := log_rows + pending.rows;
+    IF pending.marker IS NOT NULL THEN
+      reason := format(CASE pending.marker WHEN 'T' THEN '%s was truncated' ELSE 'a change to %s could not be logged' END,
+                       tidemark.qualified_name(tidemark.log_base_table(log_id)));
+    END IF;
+  END LOOP;
+  IF reason IS NULL AND by_cost THEN
+    reason := tidemark.complete_is_cheaper(state, log_rows);
+  END IF;
+  IF reason IS NOT NULL THEN
+    PERFORM tidemark.needs_complete(reason);
+  END IF;
+  PERFORM set_config('tidemark.log_rows', log_rows::text, true);
+  PERFORM tidemark.take_position(view_id, seen.fingerprint);
+END $$;

@@ -1,0 +1,32 @@
+-- Takes what a refresh must hold before its snapshot, and returns the view's state. No reader or writer
+-- waits for any of it.
+CREATE OR REPLACE FUNCTION tidemark.lock_for_refresh(view_id integer) RETURNS tidemark.mview_states
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_variable
+DECLARE
+  logs integer[] := ARRAY(SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id ORDER BY r.log_id);
+  state tidemark.mview_states;
+BEGIN
+  -- Locks the tables beneath it too. A snapshot from before a table's rewrite would see it as empty.
+  EXECUTE format('LOCK TABLE tidemark.v%s_definition IN ACCESS SHARE MODE', view_id);
+  PERFORM tidemark.mend_log(log_id) FROM unnest(logs) AS log_id;
+  SELECT * INTO STRICT state FROM tidemark.mview_states s WHERE s.view_id = view_id FOR NO KEY UPDATE;
+
+  -- The watermark does not count a view that has no usable position, so keep purges off until it has.
+  PERFORM FROM tidemark.mlogs l
+  WHERE l.id IN (SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id)
+    AND (state.position IS NULL OR NOT tidemark.covers(state.position, l.purged_position))
+  ORDER BY l.id FOR KEY SHARE;
+
+  -- An older snapshot shows the catalog's former file for a table that has been rewritten since.
+  IF current_setting('transaction_isolation') = 'repeatable read' AND EXISTS (
+    SELECT FROM tidemark.view_inputs(view_id) i
+    LEFT JOIN pg_partition_tree(i.input) tree ON true
+    LEFT JOIN pg_class c ON c.oid = coalesce(tree.relid, i.input)
+    WHERE c.oid IS NULL OR (c.relfilenode <> 0 AND c.relfilenode <> pg_relation_filenode(c.oid))
+  ) THEN
+    RAISE EXCEPTION 'a table that % reads was rewritten after this transaction began', tidemark.view_name(view_id)
+    USING ERRCODE = 'serialization_failure', HINT = 'Retry the transaction.';
+  END IF;
+  RETURN state;
+END $$;

@@ -1,0 +1,27 @@
+-- Why a view cannot go on from its stored position, given the present fingerprint; NULL if it can.
+CREATE OR REPLACE FUNCTION tidemark.position_obstacle(state tidemark.mview_states, fingerprint jsonb) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  IF state.last_refresh_at IS NULL THEN
+    RETURN 'it has never been refreshed';
+  ELSIF NOT fingerprint -> 'origins' @> (state.fingerprint -> 'origins') THEN
+    RETURN 'the database was restored or upgraded, so its position is no longer valid';
+  ELSIF state.position IS NULL THEN
+    RETURN 'it has no position in its logs';
+  ELSIF state.fingerprint IS NULL THEN
+    RETURN 'its last refresh could not prepare for a fast one';
+  ELSIF NOT fingerprint -> 'routines' @> (state.fingerprint -> 'routines') THEN
+    RETURN 'a function that it calls was replaced';
+  ELSIF NOT fingerprint -> 'labels' @> (state.fingerprint -> 'labels') THEN
+    RETURN 'an enum label was renamed';
+  END IF;
+  RETURN (
+    SELECT format(found.obstacle, tidemark.qualified_name(tidemark.log_base_table(l.id)))
+    FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id, LATERAL (SELECT CASE
+      WHEN fingerprint -> 'tables' -> l.id::text IS DISTINCT FROM state.fingerprint -> 'tables' -> l.id::text
+        THEN 'the triggers or partitions of %s were altered, so its log may lack changes'
+      WHEN NOT tidemark.covers(state.position, l.purged_position) THEN 'the log of %s was purged past its position'
+    END) AS found (obstacle)
+    WHERE r.view_id = state.view_id AND found.obstacle IS NOT NULL LIMIT 1
+  );
+END $$;

@@ -1,0 +1,63 @@
+-- Refreshes one view and records it. FORCE tries the fast plan and falls back to a complete refresh;
+-- FAST fails with the cause instead, except where a view has no position and so no other way to start.
+CREATE OR REPLACE FUNCTION tidemark.refresh_view(view_id integer, requested text) RETURNS tidemark.refresh_stats
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+#variable_conflict use_variable
+DECLARE
+  mid_write boolean := pg_current_xact_id_if_assigned() IS NOT NULL AND tidemark.write_in_progress(view_id);
+  state tidemark.mview_states := tidemark.lock_for_refresh(view_id);
+  method text := coalesce(requested, (SELECT v.refresh_method FROM tidemark.mviews v WHERE v.id = view_id));
+  result regclass := format('tidemark.v%s_result', view_id);
+  started_at timestamptz := clock_timestamp();
+  before record;
+  reason text;
+  log_rows bigint;
+  duration_ms float8;
+  stats tidemark.refresh_stats;
+BEGIN
+  IF method = 'complete' THEN
+    reason := CASE WHEN requested IS NULL THEN 'its refresh method is COMPLETE' ELSE 'a complete refresh was asked for' END;
+  ELSIF mid_write THEN
+    reason := 'it was called in the middle of a statement whose changes are not logged yet';
+  ELSIF state.fingerprint IS NULL OR state.position IS NULL OR to_regclass(format('tidemark.v%s_fast', view_id)) IS NULL THEN
+    reason := tidemark.complete_refresh_reason(view_id);
+  ELSE
+    before := tidemark.rows_written(result);
+    BEGIN
+      EXECUTE format('INSERT INTO tidemark.v%s_fast VALUES ($1, $2)', view_id) USING state.position, method = 'force';
+      log_rows := current_setting('tidemark.log_rows');
+    EXCEPTION
+      WHEN SQLSTATE 'TM001' THEN
+        reason := SQLERRM;
+      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded THEN
+        reason := 'applying its changes failed: ' || SQLERRM;
+    END;
+  END IF;
+
+  IF log_rows IS NULL THEN
+    IF method = 'fast' AND (requested IS NOT NULL OR state.position IS NOT NULL) THEN
+      RAISE EXCEPTION '% cannot be refreshed fast: %', tidemark.view_name(view_id), reason
+      USING ERRCODE = 'object_not_in_prerequisite_state',
+            HINT = 'Refresh it with method complete. A view whose method is FORCE does that by itself.';
+    END IF;
+    before := tidemark.rows_written(result);
+    PERFORM tidemark.refresh_completely(view_id, through_plan => NOT mid_write);
+    IF state.last_refresh_at IS NULL THEN
+      PERFORM tidemark.publish_view(view_id);
+    END IF;
+  END IF;
+
+  duration_ms := 1000 * extract(epoch FROM clock_timestamp() - started_at);
+  IF log_rows IS NULL THEN
+    UPDATE tidemark.mview_states s SET complete_ms = duration_ms WHERE s.view_id = view_id;
+  ELSIF log_rows >= 2000 THEN
+    UPDATE tidemark.mview_states s SET fast_ms_per_row = duration_ms / log_rows WHERE s.view_id = view_id;
+  END IF;
+  INSERT INTO tidemark.refresh_stats (view_id, started_at, method, reason, refresh_scn, duration_ms, log_rows, rows_added, rows_removed)
+  SELECT view_id, started_at, CASE WHEN log_rows IS NULL THEN 'complete' ELSE 'fast' END, reason, tidemark.scn(s.position),
+         duration_ms, log_rows, after.added - before.added, after.removed - before.removed
+  FROM tidemark.mview_states s, tidemark.rows_written(result) AS after
+  WHERE s.view_id = view_id
+  RETURNING * INTO stats;
+  RETURN stats;
+END $$;

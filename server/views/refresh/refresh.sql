@@ -1,0 +1,27 @@
+-- Refreshes a view in the caller's transaction, and returns its row of tidemark.refresh_stats.
+-- `method` overrides the view's own. With `nested`, the Tidemark views that it reads go first.
+CREATE OR REPLACE FUNCTION tidemark.refresh(view regclass, method text DEFAULT NULL, nested boolean DEFAULT false)
+RETURNS tidemark.refresh_stats
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  view_id integer := tidemark.view_id(view);
+BEGIN
+  method := lower(btrim(method));
+  IF method NOT IN ('fast', 'force', 'complete') THEN
+    RAISE EXCEPTION 'unknown refresh method "%"', method
+    USING ERRCODE = 'invalid_parameter_value', HINT = 'Use fast, force or complete.';
+  ELSIF current_setting('transaction_isolation') = 'serializable' THEN
+    RAISE EXCEPTION 'a view cannot be refreshed in a SERIALIZABLE transaction'
+    USING ERRCODE = 'feature_not_supported',
+          DETAIL = 'Reading a log at that level could abort the application''s writers.',
+          HINT = 'Refresh at READ COMMITTED or REPEATABLE READ.';
+  ELSIF NOT tidemark.view_is_intact(view_id) THEN
+    RAISE EXCEPTION '% cannot be refreshed: something that its query reads was dropped', tidemark.view_name(view_id)
+    USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Drop the view with `tidemark drop` and create it again.';
+  END IF;
+  IF nested THEN
+    PERFORM tidemark.refresh(tidemark.view_relation(i.upstream_id), method, nested)
+    FROM tidemark.view_inputs(view_id) i WHERE i.upstream_id IS NOT NULL ORDER BY i.upstream_id;
+  END IF;
+  RETURN tidemark.refresh_view(view_id, method);
+END $$;

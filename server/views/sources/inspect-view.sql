@@ -1,0 +1,57 @@
+-- Looks at everything that triggers cannot see.
+--
+-- `obstacle` says why the view cannot be refreshed fast for as long as things stay as they are.
+-- Otherwise `fingerprint` describes them: a fast refresh may follow another refresh only if the new
+-- fingerprint contains the old.
+CREATE OR REPLACE FUNCTION tidemark.inspect_view(view_id integer, OUT obstacle text, OUT fingerprint jsonb)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_variable
+DECLARE
+  definition regclass := to_regclass(format('tidemark.v%s_definition', view_id));
+  sources oid[] := tidemark.view_sources(definition);
+  reader record;
+  base regclass;
+  triggers record;
+  origins jsonb := '{}';
+  tables jsonb := '{}';
+BEGIN
+  SELECT CASE
+    WHEN v.compiled_shape <> tidemark.view_shape(definition, sources)
+      THEN 'a view that it reads was replaced, and `tidemark refresh` has not compiled it again yet'
+    ELSE coalesce(v.complete_only_reason, tidemark.source_obstacle(sources)) END
+  INTO obstacle FROM tidemark.mviews v WHERE v.id = view_id;
+  IF obstacle IS NULL AND to_regclass(format('tidemark.v%s_fast', view_id)) IS NULL THEN
+    obstacle := 'its fast plan was dropped, and `tidemark refresh` has not compiled it again yet';
+  END IF;
+  IF obstacle IS NOT NULL THEN
+    RETURN;
+  END IF;
+
+  FOR reader IN SELECT r.log_id, r.columns FROM tidemark.mlog_readers r WHERE r.view_id = view_id LOOP
+    base := tidemark.log_base_table(reader.log_id);
+    triggers := tidemark.log_triggers(reader.log_id, base);
+    IF base IS NULL OR to_regclass(format('tidemark.log_%s', reader.log_id)) IS NULL
+       OR to_regclass(format('tidemark.log_%s_open', reader.log_id)) IS NULL
+       OR EXISTS (SELECT FROM unnest(reader.columns) c WHERE to_regclass(format('tidemark.log_%s_%s', reader.log_id, c)) IS NULL) THEN
+      obstacle := 'part of a log that it reads was dropped; drop the view and create it again';
+      RETURN;
+    ELSIF triggers.sound IS NOT TRUE THEN
+      obstacle := format('the log''s triggers on %s are missing, disabled or altered, and `tidemark refresh` has not put them back yet',
+                         tidemark.qualified_name(base));
+      RETURN;
+    END IF;
+    origins := origins || jsonb_build_object(reader.log_id, tidemark.log_origin(reader.log_id));
+    tables := tables || jsonb_build_object(reader.log_id, triggers.version);
+  END LOOP;
+
+  fingerprint := jsonb_build_object(
+    'origins', origins,
+    'tables', tables,
+    'routines', (SELECT coalesce(jsonb_object_agg(r.routine::oid, r.version), '{}') FROM tidemark.view_routines(sources) r),
+    'labels', (
+      SELECT coalesce(jsonb_object_agg(e.oid, e.enumlabel), '{}')
+      FROM pg_attribute a
+      JOIN pg_type t ON t.oid = a.atttypid
+      JOIN pg_enum e ON e.enumtypid IN (t.oid, t.typelem, t.typbasetype)
+      WHERE a.attrelid = ANY (sources) AND a.atttypid >= 16384));
+END $$;

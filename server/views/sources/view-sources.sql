@@ -1,0 +1,20 @@
+-- Every relation that a plain view reads, directly or through other plain views, and the view itself.
+CREATE OR REPLACE FUNCTION tidemark.view_sources(definition regclass) RETURNS oid[]
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN ARRAY(
+    WITH RECURSIVE source (relid) AS (
+      SELECT definition::oid
+      UNION
+      SELECT d.refobjid FROM source s, LATERAL (
+        SELECT d.refobjid
+        FROM pg_catalog.pg_class c
+        JOIN pg_catalog.pg_rewrite r ON r.ev_class = c.oid AND r.rulename = '_RETURN'
+        JOIN pg_catalog.pg_depend d ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE c.oid = s.relid AND c.relkind = 'v' AND d.refclassid = 'pg_catalog.pg_class'::regclass
+        OFFSET 0
+      ) d
+    )
+    SELECT relid FROM source
+  );
+END $$;
