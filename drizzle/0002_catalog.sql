@@ -10,6 +10,7 @@ CREATE TABLE "tidemark"."mlogs" (
 	"created_name" text NOT NULL,
 	"kind" text DEFAULT 'commit-scn' NOT NULL,
 	"origin" text,
+	"captured_names" text[],
 	"purged_position" "log_position",
 	"last_purge_scn" bigint,
 	"last_purge_date" timestamp with time zone,
@@ -111,7 +112,9 @@ CREATE TABLE "tidemark"."mview_states" (
 	"sync_position" "log_position",
 	"is_synced" boolean DEFAULT false NOT NULL,
 	"last_refresh_at" timestamp with time zone,
-	"fingerprint" jsonb
+	"fingerprint" jsonb,
+	"complete_ms" double precision,
+	"fast_ms_per_row" double precision
 );
 --> statement-breakpoint
 CREATE TABLE "tidemark"."mviews" (
@@ -125,6 +128,8 @@ CREATE TABLE "tidemark"."mviews" (
 	"pinned_settings" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"complete_only_reason" text,
 	"compiled_shape" text,
+	"changes_unlogged" boolean DEFAULT false NOT NULL,
+	"order_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "mviews_method" CHECK ("tidemark"."mviews"."refresh_method" IN ('fast', 'force', 'complete')),
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
