@@ -1,0 +1,63 @@
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { root, run, say } from "./run.mjs";
+import { filesIn, makeIfStale } from "./stamp.mjs";
+
+/** SQL routines are read when the catalog is installed, so they are in neither build. */
+const NEVER_BUILT = /\.test\.ts$|\.sql$|\/testing\//;
+const COMMAND_LINE_ONLY = /^server\/(cli|demo|serve|local-postgres)\//;
+const SHARED_INPUTS = ["server", "package.json", "package-lock.json", "tsconfig.json", "scripts/compile.mjs"];
+const DASHBOARD_INPUTS = ["app", "components", "public", "proxy.ts", "next.config.ts", "postcss.config.mjs"];
+
+/**
+ * @param {string} folder
+ * @param {string[]} inputs
+ * @param {() => Promise<void>} build
+ * @returns {Promise<void>}
+ */
+async function buildIfStale(folder, inputs, build) {
+  // Test files that run side by side ask for the same build, so they take turns.
+  const { lock } = await import("proper-lockfile");
+  const release = await lock(path.join(root, "node_modules", `.build-${folder}`), {
+    realpath: false,
+    retries: { retries: 3000, factor: 1, minTimeout: 200 },
+  });
+  const built = inputs.filter((file) => !NEVER_BUILT.test(file));
+  await makeIfStale(folder, built, build).finally(release);
+}
+
+/** @returns {Promise<void>} */
+export function buildCommandLine() {
+  return buildIfStale("dist", filesIn(SHARED_INPUTS), async () => {
+    say("Building the command line.");
+    const { build } = await import("esbuild");
+    rmSync(path.join(root, "dist"), { recursive: true, force: true });
+    // A few files load several times faster than the hundreds in node_modules, and splitting keeps
+    // the compiler and the server out of the commands that do not use them.
+    await build({
+      absWorkingDir: root,
+      entryPoints: { cli: "server/cli/main.ts" },
+      outdir: "dist",
+      bundle: true,
+      splitting: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+      external: ["next", "libpg-query", "pino", "pino-pretty"],
+      banner: {
+        js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+      },
+    });
+  });
+}
+
+/** @returns {Promise<void>} */
+export function buildDashboard() {
+  const inputs = filesIn([...SHARED_INPUTS, ...DASHBOARD_INPUTS]).filter(
+    (file) => !COMMAND_LINE_ONLY.test(file),
+  );
+  return buildIfStale(".next", inputs, async () => {
+    say("Building the dashboard, which takes about a minute.");
+    await run(["npx", "--no", "next", "build"], "The cause is printed above.");
+  });
+}

@@ -1,0 +1,19 @@
+import { fail, run, say } from "./run.mjs";
+import { makeIfStale } from "./stamp.mjs";
+
+/** @returns {Promise<void>} */
+export async function ensureDependencies() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    fail(
+      `Tidemark needs Node.js 20.19 or later, and this is ${process.version}.`,
+      "Install a newer Node.js.",
+    );
+  }
+  await makeIfStale("node_modules", ["package-lock.json"], async () => {
+    say("Installing the npm dependencies.");
+    // The build needs the development dependencies, whatever NODE_ENV says.
+    const options = ["--include=dev", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"];
+    await run(["npm", "install", ...options], "Check that npm can reach its registry, then try again.");
+  });
+}

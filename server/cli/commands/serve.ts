@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { installCatalog } from "../../catalog/install";
+import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
+import type { Database } from "../../database/connect";
+import { ask, hasTerminal } from "../confirm";
+import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
+import { databaseUrl } from "../options";
+import { printResult } from "../output";
+import { withDatabase } from "../with-database";
+
+interface ServeOptions extends ListenOptions {
+  offerInstall?: boolean;
+}
+
+type CatalogState = CatalogStatus["state"];
+
+const OFFERS: Partial<Record<CatalogState, string>> = {
+  missing: "Install Tidemark's catalog in this database? It adds schema tidemark and changes nothing else.",
+  outdated: "Migrate Tidemark's catalog in this database to this build?",
+};
+
+async function catalogAfterOffer(db: Database, { offerInstall }: ServeOptions): Promise<CatalogState> {
+  const { state } = await catalogStatus(db);
+  const offer = OFFERS[state];
+  if (!(offer && offerInstall && hasTerminal() && (await ask(offer)))) return state;
+  await installCatalog(db);
+  return "current";
+}
+
+function catalogNotice(state: CatalogState): string[] {
+  if (state === "current") return [];
+  const { message, hint } = catalogRefusal(state);
+  const fix = OFFERS[state] ? "Use the dashboard's button, or run `tidemark install`." : hint;
+  return [`${message} ${fix} Maintenance waits until then.`];
+}
+
+async function runServe(options: ServeOptions): Promise<void> {
+  const address = listenAddress(options);
+  const [{ serve }, { createLogger }] = await Promise.all([import("../../serve/serve"), import("../logger")]);
+  const work = async (db: Database, signal: AbortSignal): Promise<void> => {
+    const catalog = await catalogAfterOffer(db, options);
+    await serve(db, {
+      address,
+      databaseUrl: databaseUrl(options),
+      logger: createLogger(options),
+      signal,
+      onReady: (signInUrl) =>
+        printResult(options, { signInUrl, catalog }, [...catalogNotice(catalog), `Sign in at ${signInUrl}`]),
+    });
+  };
+  await withDatabase(options, work, { stopsItself: true });
+  // The dashboard's bundle has a connection pool of its own, which would keep the process alive.
+  process.exit();
+}
+
+export function addServe(program: Command): void {
+  withListenOptions(program.command("serve"))
+    .description("run the dashboard, the refresh scheduler and maintenance")
+    .option("--offer-install", "on a terminal, ask whether to install a missing or outdated catalog")
+    .action((_, command: Command) => runServe(command.optsWithGlobals()));
+}

@@ -1,0 +1,23 @@
+import type { GlobalOptions } from "./options";
+
+/** Names and values come from the database, and must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n]/gu,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+}
+
+export function printJson(result: unknown): void {
+  process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
+}
+
+export function printLines(lines: string[]): void {
+  process.stdout.write(printable(lines.map((line) => `${line}\n`).join("")));
+}
+
+/** Every command ends here: the same result as JSON for scripts, or as lines for people. */
+export function printResult({ json }: GlobalOptions, result: unknown, lines: string[]): void {
+  if (json) printJson(result);
+  else printLines(lines);
+}

@@ -1,0 +1,41 @@
+import { CommanderError } from "commander";
+import { describeError, type Problem, TidemarkError } from "../errors";
+import type { GlobalOptions } from "./options";
+import { printable, printJson } from "./output";
+
+const USAGE = "usage";
+
+export function usageError(message: string, hint: string): TidemarkError {
+  return new TidemarkError(USAGE, message, hint);
+}
+
+/** A connection string typed in the wrong place comes back in the message about that place. */
+function hidePasswords(text: string): string {
+  return text.replace(/(:\/\/[^:/\s]*:).*@/g, "$1***@").replace(/(password=)[^\s&]+/gi, "$1***");
+}
+
+export function toProblem(error: unknown): Problem {
+  const problem =
+    error instanceof CommanderError
+      ? {
+          code: USAGE,
+          message:
+            error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, ""),
+          hint: "Add --help to see the usage.",
+        }
+      : describeError(error);
+  return { ...problem, message: hidePasswords(problem.message) };
+}
+
+export function printProblem({ message, hint }: Problem): void {
+  process.stderr.write(printable(`error: ${message}\n${hint ? `hint: ${hint}\n` : ""}`));
+}
+
+export function exitWithProblem(error: unknown, { json }: GlobalOptions): void {
+  // Commander also throws after it has printed the help or the version that was asked for.
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  const problem = toProblem(error);
+  if (json) printJson({ error: problem });
+  else printProblem(problem);
+  process.exitCode = problem.code === USAGE ? 2 : 1;
+}
