@@ -1,14 +1,14 @@
-import { execFileSync, type SpawnOptions, spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { sql } from "drizzle-orm";
 import getPort from "get-port";
 import pRetry, { AbortError } from "p-retry";
 import { connect, disconnect } from "../database/connect";
 import { TidemarkError } from "../errors";
-import { findPostgresBinaries } from "./binaries";
+import { findPostgresBinaries } from "./binaries.mjs";
+import { type ClusterFolder, prepareFolder } from "./folder";
 
 export interface Cluster {
   /** Every role that callers create should be given this password. */
@@ -19,11 +19,83 @@ export interface Cluster {
   stop(): Promise<void>;
 }
 
-/** PostgreSQL refuses to run as root. */
-function serverAccount(): { uid: number; gid: number } | undefined {
-  if (process.getuid?.() !== 0) return undefined;
-  const id = (flag: string): number => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
-  return { uid: id("-u"), gid: id("-g") };
+/**
+ * Becomes the server, beside a watcher that asks for a fast shutdown when standard input closes. The
+ * system closes it however Node ends, so not even kill -9 leaves a server behind.
+ */
+const UNTIL_INPUT_CLOSES = 'exec 3<&0; (read -r _ <&3; kill -INT $$; exit 0) & exec "$@" </dev/null 3<&-';
+
+const POLLING = { factor: 1, minTimeout: 50 };
+
+function startFailure({ logFile, data }: ClusterFolder): TidemarkError {
+  const cause = readFileSync(logFile, "utf8").trim().split("\n").slice(-3).join("\n");
+  if (cause.includes('lock file "postmaster.pid" already exists')) {
+    return new TidemarkError(
+      "postgres_running",
+      `PostgreSQL is already running in ${data}.`,
+      "Stop it first.",
+    );
+  }
+  return new TidemarkError(
+    "postgres_failed",
+    `PostgreSQL did not start:\n${cause}`,
+    `Its log is ${logFile}.`,
+  );
+}
+
+async function launch(
+  folder: ClusterFolder,
+  binaries: string,
+  settings: Record<string, string>,
+): Promise<Cluster> {
+  const password = readFileSync(folder.passwordFile, "utf8");
+  const port = await getPort({ host: "127.0.0.1" });
+  const flags = Object.entries({
+    port,
+    listen_addresses: "127.0.0.1",
+    unix_socket_directories: "",
+    ...settings,
+  });
+  const command = [
+    path.join(binaries, "postgres"),
+    "-D",
+    folder.data,
+    ...flags.flatMap(([name, value]) => ["-c", `${name}=${value}`]),
+  ];
+  const log = openSync(folder.logFile, "a");
+  // Detached, because the terminal's Ctrl-C would otherwise stop the server before its clients.
+  const server = spawn("/bin/sh", ["-c", UNTIL_INPUT_CLOSES, "sh", ...command], {
+    ...folder.asServer,
+    detached: true,
+    stdio: ["pipe", log, log],
+  });
+  closeSync(log);
+  const exited = once(server, "exit");
+  const url = (role = "postgres", database = "postgres"): string =>
+    `postgres://${role}:${password}@127.0.0.1:${port}/${database}`;
+  const stop = async (): Promise<void> => {
+    server.stdin?.destroy();
+    await exited;
+  };
+  const answers = async (): Promise<void> => {
+    if (server.exitCode !== null || server.signalCode) throw new AbortError(startFailure(folder));
+    const db = connect(url());
+    await db.execute(sql`SELECT`).finally(() => disconnect(db));
+  };
+  await pRetry(answers, { ...POLLING, retries: 1200 }).catch(async (error) => {
+    await stop();
+    throw error;
+  });
+  return { password, binaries, url, stop };
+}
+
+/** False only while a server has the folder and means to keep it. */
+function isBeingVacated({ data }: ClusterFolder): boolean {
+  try {
+    return /^stopping/m.test(readFileSync(path.join(data, "postmaster.pid"), "utf8"));
+  } catch {
+    return true;
+  }
 }
 
 /**
@@ -35,72 +107,16 @@ export async function startCluster(folder: string, settings: Record<string, stri
   if (!binaries) {
     throw new TidemarkError(
       "postgres_missing",
-      "No PostgreSQL server is installed on this machine.",
-      "Install PostgreSQL 15 or later, for example with `apt-get install postgresql`.",
+      "No PostgreSQL server of version 15 or later is installed on this machine.",
+      "Install one, for example with `apt-get install postgresql`.",
     );
   }
-  const account = serverAccount();
-  const asServer: SpawnOptions = {
-    ...account,
-    cwd: folder,
-    env: { PATH: process.env.PATH, NODE_ENV: "production" },
-  };
-  const data = path.join(folder, "data");
-  const passwordFile = path.join(folder, "password");
-  const logFile = path.join(folder, "postgres.log");
-
-  if (!existsSync(path.join(data, "PG_VERSION"))) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(passwordFile, randomBytes(16).toString("hex"), { mode: 0o600 });
-    if (account) for (const file of [folder, passwordFile]) chownSync(file, account.uid, account.gid);
-    const options = ["-U", "postgres", "-E", "UTF8", "--no-locale", "-A", "scram-sha-256", "--no-sync"];
-    execFileSync(path.join(binaries, "initdb"), ["-D", data, "--pwfile", passwordFile, ...options], asServer);
-  }
-
-  const password = readFileSync(passwordFile, "utf8");
-  const port = await getPort({ host: "127.0.0.1" });
-  const flags = Object.entries({
-    port,
-    listen_addresses: "127.0.0.1",
-    unix_socket_directories: "",
-    ...settings,
+  const prepared = prepareFolder(path.resolve(folder), binaries);
+  // Straight after a kill -9, the previous server is still shutting down.
+  return pRetry(() => launch(prepared, binaries, settings), {
+    ...POLLING,
+    retries: 200,
+    shouldRetry: (error) =>
+      (error as Partial<TidemarkError>).code === "postgres_running" && isBeingVacated(prepared),
   });
-  const log = openSync(logFile, "a");
-  const server = spawn(
-    path.join(binaries, "postgres"),
-    ["-D", data, ...flags.flatMap(([name, value]) => ["-c", `${name}=${value}`])],
-    { ...asServer, stdio: ["ignore", log, log] },
-  );
-  const exited = once(server, "exit");
-  const url = (role = "postgres", database = "postgres"): string =>
-    `postgres://${role}:${password}@127.0.0.1:${port}/${database}`;
-
-  await pRetry(
-    async () => {
-      if (server.exitCode !== null) {
-        const cause = readFileSync(logFile, "utf8").trim().split("\n").slice(-3).join("\n");
-        throw new AbortError(
-          new TidemarkError(
-            "postgres_failed",
-            `PostgreSQL did not start:\n${cause}`,
-            `Its log is ${logFile}.`,
-          ),
-        );
-      }
-      const db = connect(url());
-      await db.execute(sql`SELECT`).finally(() => disconnect(db));
-    },
-    { retries: 1200, factor: 1, minTimeout: 50 },
-  );
-
-  return {
-    password,
-    binaries,
-    url,
-    async stop(): Promise<void> {
-      // SIGINT is PostgreSQL's fast shutdown.
-      server.kill("SIGINT");
-      await exited;
-    },
-  };
 }
