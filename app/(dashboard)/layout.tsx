@@ -1,0 +1,9 @@
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { credential } from "@/server/auth/session";
+
+/** Pages hold no data of their own: it all comes from handlers and actions, which check again. */
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  if (!(await credential())) redirect("/sign-in");
+  return <main>{children}</main>;
+}

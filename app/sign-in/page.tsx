@@ -1,0 +1,34 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Logo } from "@/components/ui/logo";
+
+export const metadata: Metadata = { title: "Sign in" };
+
+export default async function SignInPage(props: {
+  searchParams: Promise<{ refused?: string }>;
+}): Promise<ReactNode> {
+  const refused = (await props.searchParams).refused !== undefined;
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-6 px-4">
+      <Logo />
+      <form method="post" action="/sign-in/link" className="card flex flex-col gap-4 p-6">
+        <h1 className="font-semibold text-lg">Sign in</h1>
+        <p className="text-muted">
+          Open the link that <code>tidemark serve</code> printed when it started, or paste its token here.
+        </p>
+        <label className="flex flex-col gap-1 font-medium">
+          Token
+          <input name="token" type="password" required autoComplete="current-password" className="input" />
+        </label>
+        {refused && (
+          <p role="alert" className="text-bad">
+            That is not this server's token. Unless TIDEMARK_TOKEN is set, it changes at every start.
+          </p>
+        )}
+        <button type="submit" className="button button-primary">
+          Sign in
+        </button>
+      </form>
+    </main>
+  );
+}
