@@ -1,0 +1,34 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRow } from "../../database/connect";
+import { type Context, sqlTime } from "../context";
+import { exclusively } from "../exclusively";
+import type { Job } from "../repeat";
+import { insertSamples, type Series } from "./series";
+import { thinSamples } from "./thin";
+
+async function sampleIfDue(tx: Executor, series: Series, now: number, intervalMs: number): Promise<number> {
+  // Samples from the future, left by a clock that was set back, must not stop the sampling.
+  const { last } = await queryRow<{ last: string | null }>(
+    tx,
+    sql`SELECT max(sampled_at) AS last FROM ${series.table} WHERE sampled_at <= ${sqlTime(now)}`,
+  );
+  const waitMs = last ? Date.parse(last) + intervalMs - now : 0;
+  if (waitMs > 0) return waitMs;
+  await tx.execute(sql`
+    ${insertSamples(series)} SELECT ${sqlTime(now)}, 0, * FROM (${series.reading}) AS reading`);
+  await thinSamples(tx, series, now);
+  return intervalMs;
+}
+
+/** Samples a series every `intervalMs`. The newest sample tells every server when the next is due. */
+export function samplerJob({ db, clock }: Context, series: Series, intervalMs: number): Job {
+  return {
+    name: series.name,
+    async run() {
+      const waitMs = await exclusively(db, series.name, async (tx) =>
+        sampleIfDue(tx, series, await clock.now(tx), intervalMs),
+      );
+      return waitMs ?? intervalMs;
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { PgTable } from "drizzle-orm/pg-core";
+import { logSamples, viewSamples } from "../../catalog/schema/maintenance";
+
+export interface Series {
+  name: string;
+  table: PgTable;
+  idColumn: string;
+  measures: string[];
+  /** Returns the id, then the measures. */
+  reading: SQL;
+}
+
+export const SERIES: Series[] = [
+  {
+    name: "log samples",
+    table: logSamples,
+    idColumn: "log_id",
+    measures: ["row_count", "bytes"],
+    reading: sql`SELECT id, row_count, bytes FROM tidemark.logs`,
+  },
+  {
+    name: "view samples",
+    table: viewSamples,
+    idColumn: "view_id",
+    measures: ["lag_seconds", "pending_rows"],
+    reading: sql`SELECT id, extract(epoch FROM lag), pending_rows FROM tidemark.views`,
+  },
+];
+
+/** Starts an INSERT of the time, the span, the id and the measures. */
+export function insertSamples({ table, idColumn, measures }: Series): SQL {
+  return sql`INSERT INTO ${table} AS kept (sampled_at, span_seconds, ${sql.raw([idColumn, ...measures].join(", "))})`;
+}
