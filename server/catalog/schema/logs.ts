@@ -58,6 +58,10 @@ export const stones = tidemark.table(
     /** Every row in a sealed stone has a lower transaction id. NULL while the stone may still gain rows. */
     sealedBelow: xid8(),
     sealedAt: moment(),
+    /** When writers were last sent to the stone. */
+    openedAt: moment().notNull().defaultNow(),
+    /** When a purge first found the stone consumed but had to leave it to a lock or an old snapshot. */
+    waitingSince: moment(),
     /** The transaction that added or emptied the stone. Writers may be sent there once it has committed. */
     readyXid: xid8().notNull().default(sql`pg_current_xact_id()`),
   },

@@ -1,0 +1,16 @@
+-- Every log with its size, watermark and purge ledger. A query pays only for the columns that it selects.
+CREATE OR REPLACE VIEW tidemark.logs AS
+SELECT l.id,
+       coalesce(tidemark.qualified_name(tidemark.log_base_table(l.id)), l.created_name) AS table_name,
+       l.kind,
+       (SELECT coalesce(sum(c.row_count), 0)::bigint FROM tidemark.count_log(l.id, NULL, true) c) AS row_count,
+       tidemark.log_bytes(l.id, false) AS bytes,
+       (SELECT count(*)::integer FROM tidemark.stones s WHERE s.log_id = l.id) AS stones,
+       (SELECT tidemark.scn(mark) FROM tidemark.watermark(l.id, tidemark.observed_position()) AS mark) AS purge_scn,
+       tidemark.held_by(l.id) AS held_by,
+       l.last_purge_scn,
+       l.last_purge_date,
+       l.last_purge_time,
+       l.last_purge_rows,
+       l.last_purge_trace_id
+FROM tidemark.mlogs l;

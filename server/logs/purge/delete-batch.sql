@@ -1,0 +1,12 @@
+-- Deletes at most `max_rows` of a stone's consumed rows, and returns how many.
+CREATE OR REPLACE FUNCTION tidemark.delete_batch(stone text, mark tidemark.log_position, max_rows bigint) RETURNS bigint
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+  deleted bigint;
+BEGIN
+  EXECUTE format('DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))', stone, tidemark.stone_rows_query(stone, false, max_rows))
+  USING mark;
+  GET DIAGNOSTICS deleted = ROW_COUNT;
+  RETURN deleted;
+END $$;

@@ -1,0 +1,27 @@
+-- Public: one step of sealing and purging for each log, for pg_cron. Returns the rows removed.
+-- Its locks last until the commit, so it starts on no further log after two seconds, or a tenth of a
+-- second after truncating a stone. The order is random so that every log gets its turn.
+CREATE OR REPLACE FUNCTION tidemark.maintain() RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  deadline timestamptz := clock_timestamp() + interval '2 seconds';
+  removed bigint := 0;
+  log record;
+  step record;
+BEGIN
+  PERFORM tidemark.require_read_committed();
+  FOR log IN SELECT l.id, l.created_name FROM tidemark.mlogs l ORDER BY random() LOOP
+    CONTINUE WHEN tidemark.has_live_run(log.id);
+    BEGIN
+      step := tidemark.tend_log(log.id, NULL);
+      removed := removed + step.row_count;
+      IF step.freed_bytes > 0 THEN deadline := least(deadline, clock_timestamp() + interval '100 ms'); END IF;
+    EXCEPTION WHEN read_only_sql_transaction THEN
+      RAISE;
+    WHEN OTHERS THEN
+      RAISE WARNING 'The log of % was not purged: %', log.created_name, SQLERRM USING ERRCODE = SQLSTATE;
+    END;
+    EXIT WHEN clock_timestamp() > deadline;
+  END LOOP;
+  RETURN removed;
+END $$;

@@ -1,0 +1,17 @@
+-- Public: one bounded step of purging a table's log. Returns the rows removed; repeat it until that is 0.
+CREATE OR REPLACE FUNCTION tidemark.purge_log(base_table regclass) RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  log_id integer := tidemark.require_log(base_table);
+  step record;
+BEGIN
+  -- Most who are in the way are gone in a moment.
+  FOR attempt IN 1..5 LOOP
+    step := tidemark.tend_log(log_id, gen_random_uuid()::text);
+    IF step.status <> 'busy' THEN RETURN step.row_count; END IF;
+    PERFORM pg_sleep(0.05);
+  END LOOP;
+  RAISE WARNING 'The log of % was not purged: another purge, a refresh or an old snapshot is using it.', base_table
+    USING ERRCODE = 'object_in_use', HINT = 'Try again in a few seconds.';
+  RETURN 0;
+END $$;

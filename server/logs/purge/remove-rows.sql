@@ -1,0 +1,36 @@
+-- Removes about one batch of a log's rows that are consumed at `mark`: whole stones by TRUNCATE, the rest
+-- by DELETE. The caller holds the log's catalog row and writes the ledger.
+--
+-- TRUNCATE's lock lasts until the commit. Nobody asks for a stone that its bound proves consumed, but a
+-- refresh or a late writer may ask for any other, so those go whole only if the commit follows at once.
+CREATE OR REPLACE FUNCTION tidemark.remove_rows(
+  log_id integer, mark tidemark.log_position,
+  OUT row_count bigint, OUT is_estimate boolean, OUT freed_bytes bigint, OUT more boolean
+) LANGUAGE plpgsql AS $$
+DECLARE
+  batch bigint := (SELECT s.purge_batch_rows FROM tidemark.settings s);
+  stone record;
+  reclaimed record;
+BEGIN
+  SELECT 0, false, 0, false INTO row_count, is_estimate, freed_bytes, more;
+  FOR stone IN SELECT * FROM tidemark.purgeable_stones(log_id, mark) LOOP
+    more := more OR row_count >= batch;
+    EXIT WHEN row_count >= batch;
+
+    IF stone.goes_whole AND (stone.is_proven OR tidemark.commits_at_once()) THEN
+      reclaimed := tidemark.reclaim_stone(log_id, stone.number, mark);
+      IF reclaimed.outcome = 'truncated' THEN
+        row_count := row_count + reclaimed.row_count;
+        is_estimate := is_estimate OR reclaimed.is_estimate;
+        freed_bytes := freed_bytes + reclaimed.freed_bytes;
+      END IF;
+      more := more OR reclaimed.outcome = 'wait';
+      CONTINUE WHEN reclaimed.outcome <> 'delete';
+    END IF;
+
+    row_count := row_count + tidemark.delete_batch(tidemark.stone_table(log_id, stone.number), mark, batch - row_count);
+    IF row_count >= batch AND tidemark.stone_holds(tidemark.stone_table(log_id, stone.number), mark, false) THEN
+      more := true;
+    END IF;
+  END LOOP;
+END $$;

@@ -1,0 +1,39 @@
+import type { Database } from "../../database/connect";
+import { commitAtOnce } from "./commit-at-once";
+
+export interface PurgeStep {
+  /** "busy": another purge, a first refresh, a lock or an old snapshot is in the way. */
+  status: "purged" | "idle" | "busy";
+  rows: number;
+  /** Whether another step would find work. */
+  more: boolean;
+}
+
+export type Rotation = "rotated" | "idle" | "postponed";
+
+/** `eager` closes even a small open stone, so that a purge can return its space. */
+export async function rotateStones(db: Database, logId: number, eager: boolean): Promise<Rotation> {
+  const statement = `SELECT tidemark.rotate_stones(${BigInt(logId)}, ${eager === true}) AS rotation`;
+  return (await commitAtOnce<{ rotation: Rotation }>(db, statement)).rotation;
+}
+
+export async function renewStatistics(db: Database, logId: number): Promise<void> {
+  await commitAtOnce(db, `SELECT tidemark.renew_statistics(${BigInt(logId)})`);
+}
+
+/** One bounded background step on a log: rotation, then a purge step, each in a transaction of its own. */
+export async function purgeStep(db: Database, logId: number): Promise<PurgeStep> {
+  const id = BigInt(logId);
+  const { taken } = await commitAtOnce<{ taken: boolean }>(
+    db,
+    `SELECT tidemark.has_live_run(${id}) AS taken`,
+  );
+  if (taken) return { status: "busy", rows: 0, more: true };
+  await rotateStones(db, logId, false);
+  const step = await commitAtOnce<PurgeStep>(
+    db,
+    `SELECT status, row_count AS rows, more FROM tidemark.purge_step(${id}, NULL, NULL)`,
+  );
+  if (step.rows > 0 && !step.more) await renewStatistics(db, logId);
+  return step;
+}

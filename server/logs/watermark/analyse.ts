@@ -1,0 +1,70 @@
+import { sql } from "drizzle-orm";
+import { type Database, type Executor, queryRow, queryRows } from "../../database/connect";
+import { findLog, type LogName } from "../find";
+import type { LogAnalysis, LogReader, PurgeLedger, StoneAnalysis } from "./analysis";
+import { ceilingText, readCeiling } from "./ceiling";
+
+export type { LogAnalysis, LogReader, PurgeLedger, StoneAnalysis };
+
+function readReaders(tx: Executor, logId: number): Promise<LogReader[]> {
+  return queryRows<LogReader>(
+    tx,
+    sql`SELECT v.id AS "viewId", v.name, v.refresh_method AS "refreshMethod", tidemark.scn(r.holds_at) AS scn,
+               v.last_refresh_at AS "lastRefreshAt", r.left_out_because IS NULL AS counts,
+               coalesce(upper(left(r.left_out_because, 1)) || substr(r.left_out_because, 2) || '.',
+                        CASE WHEN v.is_synced THEN 'It is synced, so it counts with its data_sync_scn.'
+                             ELSE 'It is not synced, so it counts with its last_refresh_scn.' END) AS reason,
+               r.left_out_because IS NULL AND v.name = (SELECT tidemark.held_by(${logId})) AS holds
+        FROM tidemark.reader_positions r JOIN tidemark.views v ON v.id = r.view_id
+        WHERE r.log_id = ${logId} ORDER BY counts DESC, holds DESC, scn, v.id`,
+  );
+}
+
+async function readLedger(tx: Executor, logId: number): Promise<PurgeLedger | null> {
+  const [ledger] = await queryRows<PurgeLedger>(
+    tx,
+    sql`SELECT last_purge_scn AS scn, last_purge_date AS date, last_purge_time AS "durationMs",
+               last_purge_rows AS rows, last_purge_trace_id AS "traceId"
+        FROM tidemark.logs WHERE id = ${logId} AND last_purge_scn IS NOT NULL`,
+  );
+  return ledger ?? null;
+}
+
+async function analyse(tx: Executor, name: LogName): Promise<LogAnalysis> {
+  const { id, table } = await findLog(tx, name);
+  const head = await queryRow<Pick<LogAnalysis, "tableExists" | "watermark" | "heldBy" | "ceiling">>(
+    tx,
+    sql`SELECT tidemark.log_base_table(${id}) IS NOT NULL AS "tableExists", tidemark.scn(mark) AS watermark,
+               tidemark.held_by(${id}) AS "heldBy", ${ceilingText(sql`mark`)} AS ceiling
+        FROM tidemark.watermark(${id}, tidemark.observed_position()) AS mark`,
+  );
+  const stones = await queryRows<StoneAnalysis & { bytesToGo: number }>(
+    tx,
+    sql`SELECT number, state, sealed_at AS "sealedAt", bytes, bytes_to_go AS "bytesToGo",
+               rows_to_go AS "rowsToGo", rows_to_stay AS "rowsToStay", is_estimate AS "isEstimate"
+        FROM tidemark.analyse_stones(${id}, ${await readCeiling(tx, head.ceiling)})`,
+  );
+  const total = (figure: "bytes" | "bytesToGo" | "rowsToGo" | "rowsToStay"): number =>
+    stones.reduce((sum, stone) => sum + stone[figure], 0);
+  return {
+    logId: id,
+    table,
+    ...head,
+    readers: await readReaders(tx, id),
+    rowsToGo: total("rowsToGo"),
+    rowsToStay: total("rowsToStay"),
+    bytesToGo: total("bytesToGo"),
+    bytesToStay: total("bytes") - total("bytesToGo"),
+    isEstimate: stones.some((stone) => stone.isEstimate),
+    stones: stones.map(({ bytesToGo: _, ...stone }) => stone),
+    lastPurge: await readLedger(tx, id),
+  };
+}
+
+/** What a purge would do now, and why. Every figure is from one snapshot, and nothing is written. */
+export function analyseLog(db: Database, table: LogName): Promise<LogAnalysis> {
+  return db.transaction((tx) => analyse(tx, table), {
+    isolationLevel: "repeatable read",
+    accessMode: "read only",
+  });
+}

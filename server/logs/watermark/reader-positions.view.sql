@@ -1,0 +1,19 @@
+-- Each view that reads each log: the position at which it holds the log, or why it is left out of the
+-- watermark. A view never holds a log below what is already purged, so purged_position only moves forward.
+CREATE OR REPLACE VIEW tidemark.reader_positions AS
+SELECT r.log_id, r.view_id, s.position AS refreshed_to,
+       CASE WHEN NOT s.is_synced OR (s.sync_position).snapshot IS NULL THEN s.position
+            WHEN NOT tidemark.covers(s.sync_position, l.purged_position) THEN l.purged_position
+            ELSE s.sync_position END AS holds_at,
+       CASE WHEN s.view_id IS NULL OR NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
+            WHEN tidemark.log_base_table(r.log_id) IS NULL THEN 'the table is gone'
+            WHEN v.refresh_method = 'complete' THEN 'its refresh method is COMPLETE'
+            WHEN (s.position).snapshot IS NULL AND s.last_refresh_at IS NULL THEN 'it has never been refreshed'
+            WHEN (s.position).snapshot IS NULL THEN 'it has no position, so its next refresh is complete'
+            WHEN tidemark.log_was_restored(r.log_id) THEN 'the database was restored, so its next refresh is complete'
+            WHEN NOT tidemark.covers(s.position, l.purged_position)
+              THEN 'the log was purged past it, so its next refresh is complete' END AS left_out_because
+FROM tidemark.mlog_readers r
+JOIN tidemark.mlogs l ON l.id = r.log_id
+JOIN tidemark.mviews v ON v.id = r.view_id
+LEFT JOIN tidemark.mview_states s ON s.view_id = r.view_id;
