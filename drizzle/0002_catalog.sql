@@ -25,6 +25,8 @@ CREATE TABLE "tidemark"."stones" (
 	"number" smallint NOT NULL,
 	"sealed_below" "xid8",
 	"sealed_at" timestamp with time zone,
+	"opened_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"waiting_since" timestamp with time zone,
 	"ready_xid" "xid8" DEFAULT pg_current_xact_id() NOT NULL,
 	CONSTRAINT "stones_log_id_number_pk" PRIMARY KEY("log_id","number")
 );
@@ -91,6 +93,28 @@ CREATE TABLE "tidemark"."view_samples" (
 	"lag_seconds" double precision,
 	"pending_rows" bigint,
 	CONSTRAINT "view_samples_view_id_sampled_at_pk" PRIMARY KEY("view_id","sampled_at")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."purge_runs" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."purge_runs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"log_id" integer NOT NULL,
+	"table_name" text NOT NULL,
+	"request_id" text,
+	"trace_id" text DEFAULT gen_random_uuid() NOT NULL,
+	"ceiling" "log_position" NOT NULL,
+	"status" text DEFAULT 'queued' NOT NULL,
+	"expected_rows" bigint NOT NULL,
+	"purged_rows" bigint DEFAULT 0 NOT NULL,
+	"is_estimate" boolean DEFAULT false NOT NULL,
+	"freed_bytes" bigint DEFAULT 0 NOT NULL,
+	"error_code" text,
+	"error_message" text,
+	"error_hint" text,
+	"started_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"heartbeat_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone,
+	CONSTRAINT "purge_runs_request" UNIQUE("request_id"),
+	CONSTRAINT "purge_runs_status" CHECK ("tidemark"."purge_runs"."status" IN ('queued', 'running', 'done', 'cancelled', 'failed'))
 );
 --> statement-breakpoint
 CREATE TABLE "tidemark"."settings" (
