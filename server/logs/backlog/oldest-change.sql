@@ -5,9 +5,7 @@
 -- A stone that cannot be read may hold anything since the position.
 CREATE OR REPLACE FUNCTION tidemark.oldest_change(log_id integer, p tidemark.log_position) RETURNS timestamptz
 LANGUAGE plpgsql STABLE AS $$
-#variable_conflict use_variable
 DECLARE
-  skipped smallint[] := tidemark.consumed_stones(log_id, p);
   hops constant text := $sql$
     WITH RECURSIVE hop (low, high, at, n) AS (
       SELECT low, high, timestamptz 'infinity', 0 FROM tidemark.xid_ranges($1, true)
@@ -22,9 +20,7 @@ DECLARE
     ) SELECT min(at) FROM hop$sql$;
 BEGIN
   RETURN (
-    SELECT nullif(min(coalesce(tidemark.peek(format(hops, stone), p)::timestamptz, p.taken_at)), 'infinity')
-    FROM tidemark.stones s, tidemark.stone_table(log_id, s.number) AS stone
-    WHERE s.log_id = log_id
-      AND CASE WHEN s.number <> ALL (skipped) THEN tidemark.stone_bytes(stone, true) IS DISTINCT FROM 0 END
+    SELECT nullif(min(coalesce(tidemark.peek(format(hops, s.stone), p)::timestamptz, p.taken_at)), 'infinity')
+    FROM tidemark.unconsumed_stones(log_id, p) AS s
   );
 END $$;

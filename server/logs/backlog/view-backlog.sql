@@ -22,7 +22,13 @@ BEGIN
     SELECT min(r.left_out_because),
            min(CASE WHEN r.left_out_because IS NULL THEN tidemark.oldest_change(r.log_id, r.refreshed_to) ELSE refreshed_at END)
     INTO reason, behind_since FROM tidemark.reader_positions r WHERE r.view_id = view_id;
-    reason := coalesce(tidemark.complete_refresh_reason(view_id), reason);
+    reason := coalesce(tidemark.complete_refresh_reason(view_id), reason, (
+      SELECT format('%s was truncated, or a change to it could not be logged',
+                    tidemark.qualified_name(tidemark.log_base_table(r.log_id)))
+      FROM tidemark.reader_positions r
+      WHERE behind_since IS NOT NULL AND r.view_id = view_id AND tidemark.has_pending_marker(r.log_id, r.refreshed_to)
+      LIMIT 1
+    ));
     state := CASE WHEN reason IS NOT NULL THEN 'needs complete refresh' WHEN behind_since IS NULL THEN 'fresh' ELSE 'stale' END;
   END IF;
   IF state <> 'fresh' THEN

@@ -5,7 +5,8 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 DECLARE
   deleted bigint;
 BEGIN
-  EXECUTE format('DELETE FROM %s WHERE ctid = ANY (ARRAY(%s))', stone, tidemark.stone_rows_query(stone, false, max_rows))
+  EXECUTE format('DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT row_id FROM (%s) AS batch))',
+                 stone, tidemark.stone_rows_query(stone, false, max_rows))
   USING mark;
   GET DIAGNOSTICS deleted = ROW_COUNT;
   RETURN deleted;

@@ -13,7 +13,7 @@ BEGIN
   FOR log IN SELECT l.id, l.created_name FROM tidemark.mlogs l ORDER BY random() LOOP
     CONTINUE WHEN tidemark.has_live_run(log.id);
     BEGIN
-      step := tidemark.tend_log(log.id, NULL);
+      step := tidemark.tend_log(log.id, NULL, may_wait => true);
       removed := removed + step.row_count;
       IF step.freed_bytes > 0 THEN deadline := least(deadline, clock_timestamp() + interval '100 ms'); END IF;
     EXCEPTION WHEN read_only_sql_transaction THEN

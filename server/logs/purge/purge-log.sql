@@ -7,11 +7,11 @@ DECLARE
 BEGIN
   -- Most who are in the way are gone in a moment.
   FOR attempt IN 1..5 LOOP
-    step := tidemark.tend_log(log_id, gen_random_uuid()::text);
+    step := tidemark.tend_log(log_id, gen_random_uuid()::text, may_wait => false);
     IF step.status <> 'busy' THEN RETURN step.row_count; END IF;
     PERFORM pg_sleep(0.05);
   END LOOP;
-  RAISE WARNING 'The log of % was not purged: another purge, a refresh or an old snapshot is using it.', base_table
-    USING ERRCODE = 'object_in_use', HINT = 'Try again in a few seconds.';
+  RAISE WARNING 'The log of % was not purged: another transaction is holding it.', base_table
+    USING ERRCODE = 'object_in_use', HINT = 'Try again when the other purge, or the view''s first refresh, has finished.';
   RETURN 0;
 END $$;

@@ -5,7 +5,7 @@
 -- watermark again, removes rows, and records in the same transaction how far the log no longer reaches.
 -- Without a trace id, the steps towards one watermark share one.
 CREATE OR REPLACE FUNCTION tidemark.purge_step(
-  log_id integer, ceiling tidemark.log_position, trace_id text,
+  log_id integer, ceiling tidemark.log_position, trace_id text, may_wait boolean,
   OUT status text, OUT row_count bigint, OUT is_estimate boolean, OUT freed_bytes bigint, OUT more boolean
 ) LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '50ms' AS $$
 #variable_conflict use_variable
@@ -32,7 +32,7 @@ BEGIN
     FROM tidemark.count_log(log_id, NULL, true) AS c;
     PERFORM tidemark.mend_log(log_id);
   ELSE
-    SELECT r.* INTO row_count, is_estimate, freed_bytes, more FROM tidemark.remove_rows(log_id, mark) AS r;
+    SELECT r.* INTO row_count, is_estimate, freed_bytes, more FROM tidemark.remove_rows(log_id, mark, may_wait) AS r;
   END IF;
 
   IF row_count > 0 THEN

@@ -1,10 +1,11 @@
 -- Removes about one batch of a log's rows that are consumed at `mark`: whole stones by TRUNCATE, the rest
--- by DELETE. The caller holds the log's catalog row and writes the ledger.
+-- by DELETE. Unless `may_wait`, a stone that could go whole a little later is also left to DELETE.
+-- The caller holds the log's catalog row and writes the ledger.
 --
 -- TRUNCATE's lock lasts until the commit. Nobody asks for a stone that its bound proves consumed, but a
 -- refresh or a late writer may ask for any other, so those go whole only if the commit follows at once.
 CREATE OR REPLACE FUNCTION tidemark.remove_rows(
-  log_id integer, mark tidemark.log_position,
+  log_id integer, mark tidemark.log_position, may_wait boolean,
   OUT row_count bigint, OUT is_estimate boolean, OUT freed_bytes bigint, OUT more boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
@@ -23,9 +24,11 @@ BEGIN
         row_count := row_count + reclaimed.row_count;
         is_estimate := is_estimate OR reclaimed.is_estimate;
         freed_bytes := freed_bytes + reclaimed.freed_bytes;
+        CONTINUE;
+      ELSIF reclaimed.outcome = 'wait' AND may_wait THEN
+        more := true;
+        CONTINUE;
       END IF;
-      more := more OR reclaimed.outcome = 'wait';
-      CONTINUE WHEN reclaimed.outcome <> 'delete';
     END IF;
 
     row_count := row_count + tidemark.delete_batch(tidemark.stone_table(log_id, stone.number), mark, batch - row_count);

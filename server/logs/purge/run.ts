@@ -44,7 +44,9 @@ async function takeSteps(db: Database, { id, logId, table }: PurgeRun, options: 
       `SELECT * FROM tidemark.run_step(${BigInt(id)})`,
     );
     onProgress?.(await readPurgeRun(db, id));
-    if (!step.more) return endRun(db, id, "done");
+    // A log that had no spare may have one now.
+    const canCloseNow = eager && step.status === "purged";
+    if (!step.more && !canCloseNow) return endRun(db, id, "done");
 
     if (step.status !== "busy") lastProgress = performance.now();
     else if (performance.now() - lastProgress > patienceMs) {

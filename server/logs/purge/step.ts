@@ -32,7 +32,7 @@ export async function purgeStep(db: Database, logId: number): Promise<PurgeStep>
   await rotateStones(db, logId, false);
   const step = await commitAtOnce<PurgeStep>(
     db,
-    `SELECT status, row_count AS rows, more FROM tidemark.purge_step(${id}, NULL, NULL)`,
+    `SELECT status, row_count AS rows, more FROM tidemark.purge_step(${id}, NULL, NULL, may_wait => true)`,
   );
   if (step.rows > 0 && !step.more) await renewStatistics(db, logId);
   return step;
