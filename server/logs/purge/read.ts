@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { type Database, queryRows } from "../../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
 import { type Problem, TidemarkError } from "../../errors";
 
 export interface PurgeRun {
@@ -25,7 +25,7 @@ export interface PurgeRun {
   error: Problem | null;
 }
 
-export async function readPurgeRun(db: Database, runId: number): Promise<PurgeRun> {
+export async function readPurgeRun(db: Executor, runId: number): Promise<PurgeRun> {
   const [run] = await queryRows<PurgeRun>(
     db,
     sql`SELECT id, log_id AS "logId", table_name AS table, shown AS status,
