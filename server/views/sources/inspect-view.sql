@@ -16,13 +16,10 @@ DECLARE
   tables jsonb := '{}';
 BEGIN
   SELECT CASE
-    WHEN v.compiled_shape <> tidemark.view_shape(definition, sources)
+    WHEN tidemark.plan_is_outdated(view_id)
       THEN 'a view that it reads was replaced, and `tidemark refresh` has not compiled it again yet'
     ELSE coalesce(v.complete_only_reason, tidemark.source_obstacle(sources)) END
   INTO obstacle FROM tidemark.mviews v WHERE v.id = view_id;
-  IF obstacle IS NULL AND to_regclass(format('tidemark.v%s_fast', view_id)) IS NULL THEN
-    obstacle := 'its fast plan was dropped, and `tidemark refresh` has not compiled it again yet';
-  END IF;
   IF obstacle IS NOT NULL THEN
     RETURN;
   END IF;

@@ -1,0 +1,99 @@
+import { sql } from "drizzle-orm";
+import { loadModule } from "libpg-query";
+import type { Executor } from "../database/connect";
+import { describeError } from "../errors";
+import { rebuildObjects } from "./emit/complete";
+import type { Target } from "./emit/definitions";
+import { Emitter } from "./emit/emitter";
+import { driverObjects, type LogBinding, stepObjects } from "./emit/fast";
+import { storeObjects } from "./emit/tables";
+import { type Explanation, explainPlan } from "./explain";
+import type { ColumnType } from "./facts";
+import { inputsFirst } from "./operators";
+import { planView } from "./plan/plan-view";
+import { withSortColumns } from "./plan/sort-columns";
+import { describeColumns } from "./probe/describe-columns";
+import { describeDefinition } from "./probe/describe-definition";
+import { probeTypes } from "./probe/probe-types";
+import { parseSelect, printSelect } from "./syntax/text";
+import { Unsupported } from "./unsupported";
+
+export interface FastPlan {
+  explanation: Explanation;
+  /** The columns that each table's log must hold, by table name. */
+  loggedColumns: Map<string, string[]>;
+  changesUnlogged: boolean;
+  /** Statements that lock no table, and those that follow once the logs exist. */
+  objects: string[];
+  drivers(logs: Map<string, LogBinding>): string[];
+}
+
+/** The view that gives the result's rows: the definition, with any columns that only its ORDER BY needs. */
+export interface Source {
+  view: string;
+  types: ColumnType[];
+  orderBy: string | null;
+}
+
+export async function createSource(tx: Executor, { prefix }: Target): Promise<Source> {
+  await loadModule();
+  const definition = `tidemark.${prefix}_definition`;
+  const [row] = await tx.execute<{ text: string }>(
+    sql`SELECT pg_get_viewdef(${definition}::regclass) AS text`,
+  );
+  const { select, addedColumns, orderBy } = withSortColumns(parseSelect(row?.text ?? ""));
+  let source = { view: definition, orderBy };
+  if (addedColumns > 0) {
+    const view = `tidemark.${prefix}_sorted`;
+    const created = await attempt(tx, (trial) =>
+      trial.execute(sql.raw(`CREATE VIEW ${view} AS ${printSelect(select)}`)),
+    );
+    source = typeof created === "string" ? { view: definition, orderBy: null } : { view, orderBy };
+  }
+  return { ...source, types: await describeColumns(tx, [source.view]) };
+}
+
+/** Runs `work` in a savepoint. If the plan is at fault, and not the connection or a lock, returns the reason. */
+export async function attempt<Result extends object>(
+  tx: Executor,
+  work: (tx: Executor) => Promise<Result>,
+): Promise<Result | string> {
+  try {
+    return await tx.transaction(work);
+  } catch (error) {
+    if (error instanceof Unsupported) return error.message;
+    if (error instanceof RangeError) return "it is nested too deeply to plan";
+    const { code, message } = describeError(error);
+    if (/^(42|0A|22|54)/.test(code)) return `PostgreSQL refused its fast plan: ${message}`;
+    throw error;
+  }
+}
+
+/** Plans, probes and emits. Throws Unsupported for a query that can only be refreshed completely. */
+export async function compile(tx: Executor, target: Target, source: Source): Promise<FastPlan> {
+  const facts = await describeDefinition(tx, source.view);
+  const root = planView(facts, parseSelect(facts.text));
+  const emitter = new Emitter(root, await probeTypes(tx, target.prefix, root), target.prefix, source.types);
+  emitter.maintain(root);
+
+  const operators = inputsFirst(root);
+  const loggedColumns = new Map<string, string[]>();
+  for (const scan of operators.filter((operator) => operator.kind === "scan")) {
+    const names = [
+      ...(loggedColumns.get(scan.table.sqlName) ?? []),
+      ...scan.columns.flatMap((id) => scan.names[id] ?? []),
+    ];
+    loggedColumns.set(scan.table.sqlName, [...new Set(names)]);
+  }
+  return {
+    explanation: explainPlan(emitter),
+    loggedColumns,
+    changesUnlogged: operators.some((operator) => operator.kind === "apply" && operator.isPolled),
+    objects: [
+      ...storeObjects(emitter),
+      ...rebuildObjects(target, emitter),
+      ...stepObjects(target, emitter.program),
+    ],
+    drivers: (logs) => driverObjects(target, emitter.program, logs),
+  };
+}

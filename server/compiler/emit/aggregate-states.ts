@@ -1,0 +1,171 @@
+import type { Aggregate, AggregateCall } from "../operators";
+import type { Emitter } from "./emitter";
+import { type Field, inexactText, ownField } from "./fields";
+import { renderCall } from "./render";
+
+/** One stored value of a group. In `merge` and `stale`, `s` is the stored group and `d` its delta. */
+export interface State {
+  field: Field;
+  /** The aggregate that computes it from all the group's rows. */
+  fill: string;
+  /** Aggregates over the group's weighted changes, by name. */
+  deltas: Record<string, string>;
+  merge: string;
+  /** When the changes do not determine the new value, and the group must be read again. */
+  stale?: string;
+  /** `stale` holds in ordinary use, so the group's rows should be indexed. */
+  isOftenStale?: boolean;
+}
+
+export interface GroupState {
+  states: State[];
+  /** Each call's result, from the states. */
+  values: string[];
+  /** Columns that can be grouped by, beside the keys, when filling. */
+  alsoGrouped: string[];
+}
+
+const SUM_TYPES: Record<string, string> = { int2: "int8", int4: "int8", int8: "numeric" };
+const ADDED = "FILTER (WHERE w > 0)";
+const REMOVED = "FILTER (WHERE w < 0)";
+
+function countState(name: string, argument?: string): State {
+  const counted = argument ? `FILTER (WHERE num_nonnulls(${argument}) = 1)` : "";
+  return {
+    field: ownField(name, "int8"),
+    fill: `count(${argument ?? "*"})`,
+    deltas: { [name]: `coalesce(sum(w) ${counted}, 0)::int8` },
+    merge: `coalesce(s.${name}, 0) + d.${name}`,
+  };
+}
+
+/** Bounds that hold every value a group has had since it was last read whole. */
+function boundStates(name: string, type: string, value: string): [State, State] {
+  const bound = (side: string, aggregate: string, pick: string): State => ({
+    field: ownField(`${name}_${side}`, type),
+    fill: `${aggregate}(${value})`,
+    deltas: { [`${name}_${side}`]: `${aggregate}(${value})` },
+    merge: `${pick}(s.${name}_${side}, d.${name}_${side})`,
+  });
+  return [bound("low", "min", "LEAST"), bound("high", "max", "GREATEST")];
+}
+
+function sumStates(argument: Field, isAverage: boolean): [sum: State, count: State, ...others: State[]] {
+  const x = argument.name;
+  const builtIn = argument.builtIn ?? "";
+  const isFloat = builtIn.startsWith("float");
+  const type = isFloat && isAverage ? "float8" : (SUM_TYPES[builtIn] ?? builtIn);
+  const name = `${x}_sum_${type}`;
+  const count = countState(`${x}_count`, x);
+  const added = `coalesce(s.${name} + d.${name}, s.${name}, d.${name})`;
+  const sum: State = {
+    field: ownField(name, type),
+    fill: `sum(${x}${isFloat ? `::${type}` : ""})`,
+    deltas: { [name]: `sum(${x}::${type} * w)::${type}` },
+    merge: `CASE WHEN ${count.merge} > 0 THEN ${added} END`,
+  };
+  const staleIfRemoved = (test: string): State => ({
+    ...sum,
+    deltas: { ...sum.deltas, [`${name}_lost`]: `bool_or(${test}) ${REMOVED}` },
+    stale: `d.${name}_lost`,
+  });
+  // Subtracting cannot undo rounding, NaN or infinity.
+  if (isFloat) return [{ ...staleIfRemoved(`${x} IS NOT NULL`), isOftenStale: true }, count];
+  if (builtIn === "interval") return [staleIfRemoved(`NOT isfinite(${x})`), count];
+  if (builtIn !== "numeric") return [sum, count];
+  const exact = staleIfRemoved(`${x} IS NOT NULL AND scale(${x}) IS NULL`);
+  if (argument.hasModifier) return [exact, count];
+
+  // A sum shows as many decimals as its longest term, so it is in doubt when such a term leaves.
+  const [low, high] = boundStates(`${x}_scale`, "int4", `scale(${x})`);
+  const deltas = {
+    ...high.deltas,
+    [`${x}_scale_in`]: `max(scale(${x})) ${ADDED}`,
+    [`${x}_scale_out`]: `max(scale(${x})) ${REMOVED}`,
+  };
+  const stale = `d.${x}_scale_out = ${high.merge} AND ${low.merge} < ${high.merge}
+    AND GREATEST(d.${x}_scale_in, min_scale(${added}), -1) < ${high.merge}`;
+  return [exact, count, low, { ...high, deltas, stale }];
+}
+
+function extremeState(field: Field, kind: "min" | "max", argument: string): State {
+  const { name } = field;
+  const reaches = (value: string): string =>
+    `(num_nonnulls(${value}) = 1 AND ${kind === "min" ? "record_le" : "record_ge"}(ROW(${value}::${field.type}), ROW(s.${name})))`;
+  return {
+    field,
+    fill: `pg_catalog.${kind}(${argument})`,
+    deltas: {
+      [`${name}_in`]: `pg_catalog.${kind}(${argument}) ${ADDED}`,
+      [`${name}_out`]: `pg_catalog.${kind}(${argument}) ${REMOVED}`,
+    },
+    merge: `${kind === "min" ? "LEAST" : "GREATEST"}(d.${name}_in, s.${name})`,
+    stale: `${reaches(`d.${name}_out`)} AND NOT ${reaches(`d.${name}_in`)}`,
+    isOftenStale: true,
+  };
+}
+
+function callStates(emitter: Emitter, call: AggregateCall): { states: State[]; value: string } {
+  const field = { ...emitter.field(call.id), name: `${call.id}_value` };
+  const only = (state: State): ReturnType<typeof callStates> => ({
+    states: [state],
+    value: state.field.name,
+  });
+  switch (call.kind) {
+    case "count rows":
+      return only(GROUP_ROWS);
+    case "count":
+      return only(countState(`${call.argument}_count`, call.argument));
+    case "min":
+    case "max":
+      return only(extremeState(field, call.kind, call.argument));
+    case "opaque":
+      return only({
+        field,
+        fill: renderCall(call),
+        deltas: {},
+        merge: `s.${field.name}`,
+        stale: "true",
+        isOftenStale: true,
+      });
+    case "dependent":
+      return only({
+        field,
+        fill: field.equalMeansIdentical ? call.argument : `tidemark.any_value(${call.argument})`,
+        deltas: { [field.name]: `tidemark.any_value(${call.argument}) ${ADDED}`, grew: "bool_or(w > 0)" },
+        merge: `CASE WHEN d.grew THEN d.${field.name} ELSE s.${field.name} END`,
+      });
+    default: {
+      const states = sumStates(emitter.field(call.argument), call.kind === "avg");
+      const [sum, count] = [states[0].field.name, states[1].field.name];
+      return { states, value: call.kind === "sum" ? sum : `${sum}::${field.type} / NULLIF(${count}, 0)` };
+    }
+  }
+}
+
+export const GROUP_ROWS: State = countState("group_rows");
+
+/** A group shows one of its rows' keys. If they differ, as 1.0 and 1.00 do, that row may be the one that left. */
+function keyImageStates(keys: Field[]): State[] {
+  return inexactText(keys, "i").flatMap((text) => {
+    const [low, high] = boundStates("key", "text", text);
+    const deltas = { ...high.deltas, shrank: "bool_or(w < 0)" };
+    return [low, { ...high, deltas, stale: `d.shrank AND ${low.merge} <> ${high.merge}` }];
+  });
+}
+
+export function groupState(emitter: Emitter, { keys, calls }: Aggregate): GroupState {
+  const planned = calls.map((call) => ({ id: call.id, ...callStates(emitter, call) }));
+  const all = [
+    GROUP_ROWS,
+    ...keyImageStates(emitter.fields(keys)),
+    ...planned.flatMap(({ states }) => states),
+  ];
+  return {
+    states: [...new Map(all.map((state) => [state.field.name, state])).values()],
+    values: planned.map(({ id, value }) => `${value} AS ${id}`),
+    alsoGrouped: calls.flatMap((call) =>
+      call.kind === "dependent" && emitter.field(call.id).equalMeansIdentical ? call.argument : [],
+    ),
+  };
+}

@@ -1,0 +1,57 @@
+import type { Apply } from "../operators";
+import type { Emitter } from "./emitter";
+import { byImage, condense, ownField, WEIGHT } from "./fields";
+import type { Rule } from "./maintenance";
+import { rowsOf, whenAny } from "./program";
+import { conjunction, list, renderApply, unionAll } from "./render";
+import { changeFields, difference, matching, storedRows } from "./store";
+
+/**
+ * Runs the subquery again for the left rows that changed, or that a change to one of its sources touches.
+ * The store has every left row, so they are found there and the left input is never searched.
+ */
+export function applyRule(emitter: Emitter, operator: Apply): Rule {
+  const { input, sources, isPolled } = operator;
+  const left = emitter.fields(input.columns);
+  const identity = byImage(left);
+  return {
+    hidden: [...left, ownField("is_first", "bool")],
+    identity,
+    hidesRows: !operator.isOuter,
+    allRows: () => renderApply(operator, emitter.rows(input), emitter),
+    changes(store, finish) {
+      const changed = rowsOf(emitter.deltaBatch(input));
+      const once = `SELECT ${list(input.columns, "1 AS w")} FROM`;
+      const everyRow = `${once} (${storedRows(store)}) s WHERE is_first`;
+      const bySource = sources.map((source) => {
+        const delta = emitter.deltaBatch(source.input);
+        return whenAny(
+          [delta],
+          `${everyRow} AND EXISTS (SELECT FROM (${rowsOf(delta)}) r WHERE ${conjunction(source.touches)})`,
+        );
+      });
+      const touched = emitter.program.compute(
+        [...left, WEIGHT],
+        condense(left, unionAll([`${once} (${changed}) l`, ...(isPolled ? [everyRow] : bySource)])),
+        { always: isPolled },
+      );
+
+      const stored = `SELECT s.* FROM (${rowsOf(touched)}) t, LATERAL (${matching(store, identity, "t")}) s`;
+      const present = emitter.program.compute(
+        [...left, WEIGHT],
+        condense(
+          left,
+          unionAll([
+            `${once} (${stored}) s WHERE is_first`,
+            `SELECT ${list(input.columns, "w")} FROM (${changed}) l`,
+          ]),
+        ),
+      );
+      const copies = `SELECT *, generate_series(1, w) AS copy FROM (${rowsOf(present)}) l`;
+      return emitter.program.compute(
+        changeFields(store),
+        difference(store, stored, finish(renderApply(operator, copies, emitter))),
+      );
+    },
+  };
+}

@@ -1,0 +1,56 @@
+/** What the probe learns from PostgreSQL. The rest of the compiler infers none of it. */
+
+export interface SourceRelation {
+  schema: string;
+  name: string;
+  /** Schema-qualified, and quoted where SQL needs it. */
+  sqlName: string;
+  /** Whether the search path finds it, in which case definitions print it without its schema. */
+  isVisible: boolean;
+  kind: "table" | "view" | "materialized view";
+  isPartitioned: boolean;
+  columns: string[];
+  primaryKey: string[];
+  /** The leading columns of its indexes. */
+  indexedColumns: string[];
+  /** For a plain view. */
+  definition: string | null;
+}
+
+export interface Routine {
+  name: string;
+  signature: string;
+  isBuiltIn: boolean;
+  kind: "function" | "aggregate" | "window";
+  volatility: "immutable" | "stable" | "volatile";
+  returnsSet: boolean;
+  /** Logs hold base types, for which a call might resolve to another function of its name. */
+  isOverloadedOnDomain: boolean;
+}
+
+export interface DefinitionFacts {
+  /** The query as PostgreSQL prints it: names resolved, `*` expanded and literals typed. */
+  text: string;
+  relations: SourceRelation[];
+  routines: Routine[];
+  /** Why no plan could be fast, whatever the query's shape. */
+  obstacle: string | null;
+}
+
+export interface ColumnType {
+  /** With its modifier, and with any domain replaced by its base type. */
+  type: string;
+  /** As the query returns it. Differs from `type` for a domain. */
+  declaredType: string;
+  /** A COLLATE clause, or empty. */
+  collate: string;
+  /** The base type's name if it is built in. */
+  builtIn: string | null;
+  hasModifier: boolean;
+  isFixedLength: boolean;
+  /** Values that compare equal are identical, unlike 1.0 and 1.00. */
+  equalMeansIdentical: boolean;
+  isHashable: boolean;
+  /** The type's own equality operator. */
+  equals: string;
+}

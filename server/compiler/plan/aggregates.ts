@@ -1,0 +1,168 @@
+import type { FuncCall, Node } from "libpg-query";
+import { originOf } from "../lineage";
+import type { Aggregate, AggregateCall, ColumnId, Operator, SortKey, Union } from "../operators";
+import { inputsFirst } from "../operators";
+import { asColumn, column, sortNodes } from "../syntax/columns";
+import { expression } from "../syntax/text";
+import { as, nameParts, required, rewrite, treeKey } from "../syntax/tree";
+import { Unsupported } from "../unsupported";
+import { maintained, materialize, project, searchable } from "./build";
+import type { PlanContext } from "./context";
+import { expandGroupingSets } from "./grouping-sets";
+import { evaluate, hoist } from "./hoist";
+
+const ADDITIVE = ["count", "sum", "avg", "min", "max"] as const;
+
+/** An input whose rows a refresh can find again by these keys without reading a whole base table. */
+export function findableBy(input: Operator, keys: ColumnId[]): Operator {
+  const searched = searchable(input);
+  if (keys.some((key) => originOf(searched, key))) return searched;
+  return keys.length > 0 ? materialize(input) : maintained(input);
+}
+
+export function aggregate(input: Operator, keys: ColumnId[], calls: AggregateCall[]): Aggregate {
+  const alwaysRecomputes = calls.some(({ kind }) => kind === "opaque");
+  const columns = [...keys, ...calls.map(({ id }) => id)];
+  return {
+    kind: "aggregate",
+    input: alwaysRecomputes ? findableBy(input, keys) : input,
+    keys,
+    calls,
+    columns,
+  };
+}
+
+/** Plans one call, adding to `input` the column that it aggregates. */
+function planCall(
+  context: PlanContext,
+  input: Operator,
+  id: ColumnId,
+  call: FuncCall,
+  order: SortKey[],
+): [Operator, AggregateCall] {
+  const name = nameParts(call.funcname).at(-1);
+  const kind = ADDITIVE.find((each) => each === name);
+  const isExtreme = kind === "min" || kind === "max";
+  if (
+    !kind ||
+    (call.agg_distinct && !isExtreme) ||
+    context.routinesFor(call).some(({ isBuiltIn }) => !isBuiltIn)
+  ) {
+    // SQL does not promise that an aggregate sees a subquery's order, but PostgreSQL does it and people rely on it.
+    const inherits = !call.agg_order && !call.agg_distinct && !call.agg_star && order.length > 0;
+    const [operator, local] = hoist(
+      context,
+      input,
+      inherits ? { ...call, agg_order: sortNodes(order) } : call,
+    );
+    return [operator, { id, kind: "opaque", call: { FuncCall: local } }];
+  }
+  if (call.agg_star && !call.agg_filter) return [input, { id, kind: "count rows" }];
+  const value = call.args?.[0] ?? expression("true");
+  const counted =
+    kind === "count" && !asColumn(value) ? expression("NULLIF(num_nonnulls($1), 0)", value) : value;
+  const filtered = call.agg_filter
+    ? expression("CASE WHEN $1 THEN $2 END", call.agg_filter, counted)
+    : counted;
+  const [operator, [argument]] = evaluate(context, input, [filtered]);
+  return [operator, { id, kind, argument: required(argument) }];
+}
+
+/** An ungrouped column is legal where its table's primary key is grouped. */
+function requireDetermined(input: Operator, keys: ColumnId[], ungrouped: ColumnId): void {
+  const scan = inputsFirst(input).find(
+    (operator) => operator.kind === "scan" && operator.columns.includes(ungrouped),
+  );
+  const grouped = scan?.kind === "scan" ? keys.map((key) => scan.names[key]) : [];
+  const primaryKey = scan?.kind === "scan" ? scan.table.primaryKey : [];
+  if (primaryKey.length === 0 || !primaryKey.every((name) => grouped.includes(name))) {
+    throw new Unsupported("it returns an expression that Tidemark cannot match to its GROUP BY");
+  }
+}
+
+/** One aggregate for each grouping set, all reading the same input. */
+function unionOfSets(
+  context: PlanContext,
+  input: Operator,
+  sets: ColumnId[][],
+  calls: AggregateCall[],
+  keys: Map<ColumnId, ColumnId>,
+  groupings: Map<ColumnId, ColumnId[]>,
+): Union {
+  const branches = sets.map((set) => {
+    const own = calls.map((call) => ({ ...call, id: context.newColumn() }));
+    const grouped = aggregate(input, set, own);
+    const masks = [...groupings.values()].map((args) => ({
+      id: context.newColumn(),
+      value: expression(String(args.reduce((mask, key) => mask * 2 + Number(!set.includes(key)), 0))),
+    }));
+    const values = Object.fromEntries([
+      ...[...keys].map(([key, id]) => [id, set.includes(key) ? key : { nullLike: key }]),
+      ...calls.map(({ id }, index) => [id, own[index]?.id]),
+      ...[...groupings.keys()].map((id, index) => [id, masks[index]?.id]),
+    ]);
+    return { input: project(grouped, masks, [...grouped.columns, ...masks.map(({ id }) => id)]), values };
+  });
+  return { kind: "union", branches, columns: Object.keys(required(branches[0]).values) };
+}
+
+/** Groups `from`, and rewrites the resolved expressions that stand above the grouping to read its result. */
+export function planGrouping<Above>(
+  context: PlanContext,
+  from: { operator: Operator; order: SortKey[] },
+  groupBy: Node[],
+  isDistinct: boolean,
+  above: Above,
+): [Operator, Above] {
+  const written = expandGroupingSets(groupBy, isDistinct);
+  const keyValues = [...new Map(written.flat().map((value) => [treeKey(value), value])).values()];
+  let [input, keyColumns] = evaluate(context, from.operator, keyValues);
+  const keyOf = (value: Node): ColumnId | undefined =>
+    keyColumns[keyValues.findIndex((each) => treeKey(each) === treeKey(value))];
+  const isPlain = written.length === 1;
+  const keys = new Map(keyColumns.map((key) => [key, isPlain ? key : context.newColumn()]));
+  const calls = new Map<string, AggregateCall>();
+  const groupings = new Map<ColumnId, ColumnId[]>();
+
+  const replace =
+    (isInSubquery: boolean) =>
+    (node: Node): Node | undefined => {
+      const key = keyOf(node);
+      // A constant key is the same above the grouping, except that a grouping set can make it NULL.
+      if (key && !("A_Const" in node)) return column(required(keys.get(key)));
+      if ("SubLink" in node && !isInSubquery) {
+        const { subselect, ...rest } = node.SubLink;
+        return {
+          SubLink: { ...rewrite(rest, replace(false)), subselect: rewrite(subselect, replace(true)) },
+        };
+      }
+      const grouping = isInSubquery ? undefined : as("GroupingFunc", node);
+      if (grouping) {
+        if (isPlain) return expression("0");
+        const id = context.newColumn();
+        groupings.set(
+          id,
+          required(grouping.args).map((value) => required(keyOf(value))),
+        );
+        return column(id);
+      }
+      const call = isInSubquery ? undefined : as("FuncCall", node);
+      const argument = asColumn(node);
+      let planned = calls.get(treeKey(node));
+      if (!planned && call && context.isAggregate(call)) {
+        [input, planned] = planCall(context, input, context.newColumn(), call, from.order);
+      } else if (!planned && argument && from.operator.columns.includes(argument)) {
+        requireDetermined(input, keyColumns, argument);
+        planned = { id: context.newColumn(), kind: "dependent", argument };
+      }
+      if (planned) calls.set(treeKey(node), planned);
+      return planned && column(planned.id);
+    };
+  const rewritten = rewrite(above, replace(false));
+
+  const sets = written.map((set) => [...new Set(set.map((value) => required(keyOf(value))))]);
+  const operator = isPlain
+    ? aggregate(input, required(sets[0]), [...calls.values()])
+    : unionOfSets(context, input, sets, [...calls.values()], keys, groupings);
+  return [operator, rewritten];
+}

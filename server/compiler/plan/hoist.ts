@@ -1,0 +1,110 @@
+import type { Node } from "libpg-query";
+import type { ColumnId, Operator } from "../operators";
+import { column } from "../syntax/columns";
+import { expression, selectOf } from "../syntax/text";
+import { as, conjunctsOf, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tree";
+import { compute, filter, join, maintained, project, single } from "./build";
+import { covers } from "./conditions";
+import type { PlanContext } from "./context";
+import { applySubquery } from "./lateral";
+import { mentionsClock } from "./purity";
+import { plainSource } from "./subqueries";
+
+/** Whether a resolved tree can be computed from one row, reading no table and no clock. */
+export function isRowLocal(tree: unknown): boolean {
+  return findAll("RangeVar", tree).length === 0 && !mentionsClock(tree);
+}
+
+/** A one-row operator that holds the value of an expression which depends on no outer row. */
+export function scalarOf(context: PlanContext, value: Node): [Operator, ColumnId] {
+  const id = context.newColumn();
+  const subLink = as("SubLink", value);
+  const select = subLink?.subLinkType === "EXISTS_SUBLINK" ? as("SelectStmt", subLink.subselect) : undefined;
+  const source = select && plainSource(context, select);
+  if (source && isRowLocal(select.whereClause)) {
+    const count = context.newColumn();
+    const input = filter(source, conjunctsOf(select.whereClause));
+    const counted: Operator = {
+      kind: "aggregate",
+      input,
+      keys: [],
+      calls: [{ id: count, kind: "count rows" }],
+      columns: [count],
+    };
+    return [project(counted, [{ id, value: expression("$1 > 0", column(count)) }]), id];
+  }
+  const label = findAll("RangeVar", value).length > 0 ? "Scalar subquery" : "Clock";
+  return [applySubquery(context, label, single(), selectOf([value]), [id], true), id];
+}
+
+function isWholeValue(context: PlanContext, node: Node): boolean {
+  const isExpression = ["A_Expr", "FuncCall", "TypeCast", "SubLink", "SQLValueFunction"].some(
+    (kind) => kind in node,
+  );
+  const needsRows = findAll("FuncCall", node, "SubLink").some(
+    (call) => call.over || context.isAggregate(call),
+  );
+  return isExpression && !needsRows && !context.returnsSet(node);
+}
+
+/** age(x) is age(today, x), where today can be hoisted. */
+function withExplicitToday(context: PlanContext, node: Node): Node | undefined {
+  const call = as("FuncCall", node);
+  if (!call || nameParts(call.funcname).at(-1) !== "age" || call.args?.length !== 1) return undefined;
+  const argument = required(call.args[0]);
+  // The dead branch gives today the argument's own type, with or without a time zone.
+  const today = expression("CASE WHEN false THEN $1 ELSE CURRENT_DATE END", argument);
+  return context.routinesFor(call).every(({ isBuiltIn }) => isBuiltIn)
+    ? { FuncCall: { ...call, args: [today, argument] } }
+    : undefined;
+}
+
+/**
+ * Takes the subqueries and clock readings out of resolved expressions, and makes each a column of the
+ * input instead. One that needs columns which the input lacks is left where it is.
+ */
+export function hoist<Tree>(context: PlanContext, input: Operator, tree: Tree): [Operator, Tree] {
+  const scalars = new Map<string, [Operator, ColumnId]>();
+  const perRow = new Map<string, { id: ColumnId; value: Node }>();
+  const replace = (node: Node): Node | undefined => {
+    if (!isWholeValue(context, node)) return undefined;
+    if (isRowLocal(node)) return node;
+    const key = treeKey(node);
+    if (context.freeColumns(node).length === 0) {
+      const scalar = scalars.get(key) ?? scalarOf(context, node);
+      scalars.set(key, scalar);
+      return column(scalar[1]);
+    }
+    const explicit = withExplicitToday(context, node);
+    if (explicit) return rewrite(explicit, replace);
+    if (!("SubLink" in node)) return undefined;
+    if (!covers(context, [input], node)) return node;
+    const output = perRow.get(key) ?? { id: context.newColumn(), value: node };
+    perRow.set(key, output);
+    return column(output.id);
+  };
+  const hoisted = rewrite(tree, replace);
+
+  let operator = input;
+  if (perRow.size > 0) {
+    const outputs = [...perRow.values()];
+    const subquery = selectOf(outputs.map(({ value }) => value));
+    operator = applySubquery(
+      context,
+      "Subquery",
+      operator,
+      subquery,
+      outputs.map(({ id }) => id),
+      true,
+    );
+  }
+  // A scalar that changes touches every row. Whether a table is empty hardly ever changes.
+  if ([...scalars.values()].some(([scalar]) => scalar.kind === "apply")) operator = maintained(operator);
+  for (const [scalar] of scalars.values()) operator = join("inner", operator, scalar, []);
+  return [operator, hoisted];
+}
+
+/** Makes a column of each resolved expression, whatever it reads. */
+export function evaluate(context: PlanContext, input: Operator, values: Node[]): [Operator, ColumnId[]] {
+  return compute(context, ...hoist(context, input, values));
+}

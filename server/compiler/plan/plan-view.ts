@@ -1,0 +1,40 @@
+import type { SelectStmt } from "libpg-query";
+import type { DefinitionFacts } from "../facts";
+import { inputsFirst, type Operator } from "../operators";
+import { column } from "../syntax/columns";
+import { parseSelect } from "../syntax/text";
+import { Unsupported } from "../unsupported";
+import { materialize, project } from "./build";
+import { PlanContext } from "./context";
+import { prune } from "./prune";
+import { requirePure } from "./purity";
+import { planQuery } from "./select";
+
+/** Each join's delta repeats the joins beneath it, so generated SQL grows with the square of their number. */
+const MAX_TABLE_READS = 100;
+
+/** Projections that keep one row per row can be computed inside the store beneath them. */
+function endsInStore(operator: Operator): boolean {
+  if (operator.kind === "project") return operator.multiplying.length === 0 && endsInStore(operator.input);
+  return ["aggregate", "partition", "apply"].includes(operator.kind);
+}
+
+/** The operators that compute a query. The root has the query's columns, in order, and is always stored. */
+export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
+  if (facts.obstacle) throw new Unsupported(facts.obstacle);
+  const inlined = facts.relations.flatMap(({ definition }) => (definition ? [parseSelect(definition)] : []));
+  requirePure(facts.routines, [select, ...inlined]);
+
+  const context = new PlanContext(facts);
+  const { operator, outputs } = planQuery(context, select);
+  const returned = project(
+    operator,
+    outputs.map((id) => ({ id: context.newColumn(), value: column(id) })),
+  );
+  const root = endsInStore(returned) ? returned : materialize(returned);
+  if (inputsFirst(root).filter(({ kind }) => kind === "scan").length > MAX_TABLE_READS) {
+    throw new Unsupported(`it reads tables in more than ${MAX_TABLE_READS} places`);
+  }
+  prune(root);
+  return root;
+}

@@ -1,0 +1,57 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRow, queryRows } from "../../database/connect";
+import type { DefinitionFacts, Routine, SourceRelation } from "../facts";
+
+function describeRelations(tx: Executor, view: string): Promise<SourceRelation[]> {
+  return queryRows(
+    tx,
+    sql`SELECT n.nspname AS schema, c.relname AS name, tidemark.qualified_name(c.oid) AS "sqlName",
+          pg_table_is_visible(c.oid) AS "isVisible", c.relkind = 'p' AS "isPartitioned",
+          CASE c.relkind WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' ELSE 'table' END AS kind,
+          CASE c.relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition, a.*
+        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, LATERAL (
+          SELECT coalesce(json_agg(attname ORDER BY attnum), '[]') AS columns,
+            coalesce(json_agg(attname) FILTER (WHERE attnum IN (
+              SELECT unnest(conkey) FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p')), '[]') AS "primaryKey",
+            coalesce(json_agg(attname) FILTER (WHERE attnum IN (
+              SELECT indkey[0] FROM pg_index WHERE indrelid = c.oid AND indisvalid AND indpred IS NULL)), '[]') AS "indexedColumns"
+          FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) a
+        WHERE c.oid = ANY (tidemark.view_sources(${view}::regclass)) AND c.oid <> ${view}::regclass`,
+  );
+}
+
+/** PostgreSQL records no dependency on a built-in function, so they are read from the stored query trees. */
+const storedTrees = (view: string) => sql`
+  SELECT r.ev_action::text AS tree FROM pg_rewrite r JOIN pg_class c ON c.oid = r.ev_class
+  WHERE c.oid = ANY (tidemark.view_sources(${view}::regclass)) AND c.relkind = 'v' AND r.rulename = '_RETURN'`;
+
+function describeRoutines(tx: Executor, view: string): Promise<Routine[]> {
+  return queryRows(
+    tx,
+    sql`SELECT proname AS name, oid::regprocedure::text AS signature, proretset AS "returnsSet",
+          pronamespace = 'pg_catalog'::regnamespace AS "isBuiltIn",
+          CASE prokind WHEN 'a' THEN 'aggregate' WHEN 'w' THEN 'window' ELSE 'function' END AS kind,
+          CASE provolatile WHEN 'i' THEN 'immutable' WHEN 's' THEN 'stable' ELSE 'volatile' END AS volatility,
+          EXISTS (SELECT FROM pg_type t WHERE t.oid = ANY (proargtypes) AND t.typtype = 'd')
+            AND (SELECT count(*) > 1 FROM pg_proc other WHERE other.proname = p.proname) AS "isOverloadedOnDomain"
+        FROM pg_proc p WHERE oid IN (
+          SELECT found[1]::oid FROM (${storedTrees(view)}) t,
+            regexp_matches(tree, ':(?:funcid|opfuncid|aggfnoid|winfnoid) ([0-9]+)', 'g') AS found)`,
+  );
+}
+
+export async function describeDefinition(tx: Executor, view: string): Promise<DefinitionFacts> {
+  const { text, obstacle } = await queryRow<{ text: string; obstacle: string | null }>(
+    tx,
+    sql`SELECT pg_get_viewdef(${view}::regclass) AS text, coalesce(
+          tidemark.source_obstacle(tidemark.view_sources(${view}::regclass)),
+          (SELECT 'a subquery holds an aggregate of its outer query' FROM (${storedTrees(view)}) t
+           WHERE tree ~ ':agglevelsup [1-9]' LIMIT 1)) AS obstacle`,
+  );
+  return {
+    text,
+    obstacle,
+    relations: await describeRelations(tx, view),
+    routines: await describeRoutines(tx, view),
+  };
+}

@@ -1,0 +1,158 @@
+import { expect, test } from "vitest";
+import { testDatabase } from "../testing/database";
+import { refreshAndCompare } from "../testing/views";
+import { createView } from "../views/create";
+
+const SCHEMA = `
+  CREATE TABLE customers (id int PRIMARY KEY, name varchar(20), region text, profile json, tags text[]);
+  CREATE TABLE orders (id int, customer_id int, total numeric(10,2), rate numeric, status text, placed timestamptz);
+  CREATE TABLE items (order_id int, quantity int, price bigint);
+  CREATE VIEW paid AS SELECT * FROM orders WHERE status = 'paid';
+  CREATE FUNCTION doubled(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 * 2';
+  CREATE AGGREGATE product(numeric) (SFUNC = numeric_mul, STYPE = numeric);
+  CREATE FUNCTION pick(n int) RETURNS int LANGUAGE sql AS 'SELECT nullif(floor(random() * (n + 1))::int, n)';
+  CREATE PROCEDURE churn(tables text) LANGUAGE plpgsql AS $$ BEGIN
+    IF tables ~ 'c' THEN
+      DELETE FROM customers WHERE random() < 0.15;
+      INSERT INTO customers SELECT n, 'name' || pick(4), 'r' || pick(3), json_build_object('a', pick(3)), ARRAY['t' || pick(2), 'u']
+      FROM generate_series(0, 7) n WHERE random() < 0.5 ON CONFLICT (id) DO UPDATE SET region = excluded.region, profile = excluded.profile;
+    END IF;
+    IF tables ~ 'o' THEN
+      DELETE FROM orders WHERE random() < 0.25;
+      UPDATE orders SET customer_id = pick(9), total = pick(5) WHERE random() < 0.2;
+      INSERT INTO orders SELECT pick(12), pick(9), pick(5), round(pick(30) / 10.0, coalesce(pick(3), 0)),
+        (ARRAY['paid', 'open'])[pick(2) + 1], now() - pick(6) * interval '1 day' FROM generate_series(1, 5);
+    END IF;
+    IF tables ~ 'i' THEN
+      DELETE FROM items WHERE random() < 0.25;
+      INSERT INTO items SELECT pick(12), pick(3), pick(4) FROM generate_series(1, 6);
+    END IF;
+  END $$;
+  SELECT setseed(0.42);
+  CALL churn('coi')`;
+
+const HISTORY = [
+  ...["coi", "c", "o", "i", "co", "oi", "coi", "o", "coi"].map((tables) => `CALL churn('${tables}')`),
+  "DELETE FROM orders",
+  "DELETE FROM customers; DELETE FROM items",
+  "CALL churn('coi'); CALL churn('coi')",
+];
+
+const SHAPES = {
+  "filter and projection":
+    "SELECT id, total * 2 AS twice, doubled(id) FROM orders WHERE status = 'paid' OR total > 2",
+  "types without equality": "SELECT profile, tags FROM customers",
+  "inner join": "SELECT c.name, o.total FROM customers c JOIN orders o ON o.customer_id = c.id",
+  "comma join of three":
+    "SELECT c.region, i.price FROM items i, customers c, orders o WHERE o.customer_id = c.id AND i.order_id = o.id",
+  "join with a mixed condition":
+    "SELECT o.id, i.price FROM orders o JOIN items i ON i.order_id = o.id AND i.price + o.total > 3",
+  "join without an equality": "SELECT c.id, o.total FROM customers c JOIN orders o ON o.total > c.id",
+  "join USING": "SELECT id, name, total FROM customers JOIN orders USING (id)",
+  "self-join": "SELECT a.id, b.id AS other FROM orders a JOIN orders b ON a.customer_id = b.customer_id",
+  "left join":
+    "SELECT c.id, c.profile, o.total FROM customers c LEFT JOIN orders o ON o.customer_id = c.id AND o.status = 'paid'",
+  "left join with a mixed condition":
+    "SELECT o.id, i.price FROM orders o LEFT JOIN items i ON i.order_id = o.id AND i.price + o.total > 3 AND o.status = 'paid'",
+  "left self-join": "SELECT a.id, b.total FROM orders a LEFT JOIN orders b ON a.id = b.customer_id",
+  "left joins filtered for no match":
+    "SELECT c.id FROM customers c LEFT JOIN orders o ON o.customer_id = c.id LEFT JOIN items i ON i.order_id = o.id WHERE i.price IS NULL",
+  "right join": "SELECT c.name, o.id FROM customers c RIGHT JOIN orders o ON o.customer_id = c.id",
+  "full join": "SELECT id, name, total FROM customers FULL JOIN orders USING (id)",
+  "additive aggregates":
+    "SELECT status, customer_id, count(*) AS n, count(total) AS c, sum(total), avg(id), sum(id) AS ids FROM orders GROUP BY 1, 2",
+  "numerics of mixed scale": "SELECT status, sum(rate), avg(rate) FROM orders GROUP BY status",
+  "min and max":
+    "SELECT status, customer_id, min(total), max(placed), max(status) AS s FROM orders GROUP BY 1, 2",
+  "no GROUP BY": "SELECT count(*), sum(price), avg(price), min(quantity) FROM items",
+  "floats and intervals":
+    "SELECT status, sum(id::float8), avg(id::float4), sum(id * interval '1 day') AS span, avg(id * interval '1 hour') AS mean FROM orders GROUP BY 1",
+  "GROUP BY a primary key":
+    "SELECT c.id, c.name, c.profile, count(o.*) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id GROUP BY c.id",
+  "FILTER and HAVING":
+    "SELECT customer_id, sum(total) FILTER (WHERE status = 'paid'), 10 / (count(*) - 1) AS x FROM orders GROUP BY 1 HAVING count(*) > 1",
+  "other aggregates":
+    "SELECT status, count(DISTINCT customer_id), string_agg(id::text, ',' ORDER BY id), product(total), percentile_cont(0.5) WITHIN GROUP (ORDER BY total) FROM orders GROUP BY 1",
+  "an expression as key":
+    "SELECT date_trunc('day', placed) AS day, extract(year FROM placed) AS year, count(DISTINCT id), max(total) FROM orders GROUP BY 1, 2",
+  "an aggregate over a sorted subquery":
+    "SELECT status, array_agg(id) FROM (SELECT * FROM orders ORDER BY id DESC) o GROUP BY 1",
+  "rows of a subquery as JSON":
+    "SELECT status, json_agg(o ORDER BY id, total)::text FROM (SELECT id, total, status FROM orders) o GROUP BY 1",
+  DISTINCT: "SELECT DISTINCT status, customer_id FROM orders",
+  "an aggregate over a left join to a grouped subquery": `SELECT c.region, count(*), sum(o.spent), max(o.orders) FROM customers c
+    LEFT JOIN (SELECT customer_id, sum(total) AS spent, count(*) AS orders FROM orders GROUP BY 1) o ON o.customer_id = c.id GROUP BY 1`,
+  "a CTE read twice":
+    "WITH t AS (SELECT customer_id, sum(total) AS s FROM orders GROUP BY 1) SELECT a.customer_id, b.customer_id AS richer FROM t a JOIN t b ON b.s > a.s",
+  "a plain view":
+    "SELECT c.region, sum(p.total) FROM paid p JOIN customers c ON c.id = p.customer_id GROUP BY 1",
+  EXISTS:
+    "SELECT id FROM customers c WHERE EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id AND o.total > 1)",
+  "NOT EXISTS":
+    "SELECT id, total FROM orders o WHERE NOT EXISTS (SELECT FROM items i WHERE i.order_id = o.id AND i.price <> o.total)",
+  IN: "SELECT id FROM customers WHERE id IN (SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) > 1)",
+  "NOT IN with NULLs": "SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM items WHERE price = 1)",
+  "IN as a value": "SELECT id, id IN (SELECT order_id FROM items WHERE price = 1) AS sold FROM orders",
+  "ALL and a row IN":
+    "SELECT id FROM orders WHERE total >= ALL (SELECT price FROM items WHERE quantity = 0) OR (id, total) IN (SELECT order_id, price FROM items)",
+  "scalar subqueries":
+    "SELECT id, (SELECT sum(total) FROM orders o WHERE o.customer_id = c.id) AS spent, (SELECT count(*) FROM items) AS items FROM customers c",
+  "nested correlated subqueries": `SELECT id, (SELECT count(*) FROM orders o WHERE o.customer_id = c.id
+    AND EXISTS (SELECT FROM items i WHERE i.order_id = o.id AND i.quantity = c.id)) FROM customers c`,
+  "a comparison with a subquery": "SELECT id, total FROM orders WHERE total > (SELECT avg(price) FROM items)",
+  "a subquery above a grouping":
+    "SELECT customer_id, sum(total), (SELECT name FROM customers c WHERE c.id = o.customer_id) FROM orders o GROUP BY 1 HAVING sum(total) > (SELECT min(price) FROM items)",
+  "a subquery as key":
+    "SELECT (SELECT region FROM customers c WHERE c.id = o.customer_id), count(*) FROM orders o GROUP BY 1",
+  "a subquery in ON":
+    "SELECT c.id, o.total FROM customers c LEFT JOIN orders o ON o.id = (SELECT max(id) FROM orders x WHERE x.customer_id = c.id)",
+  LATERAL:
+    "SELECT c.id, l.total FROM customers c, LATERAL (SELECT total FROM orders o WHERE o.customer_id = c.id ORDER BY total DESC LIMIT 2) l",
+  "LEFT JOIN LATERAL": `SELECT c.id, l.j FROM customers c LEFT JOIN LATERAL (
+    SELECT json_agg(t)::text AS j FROM (SELECT id, total FROM orders o WHERE o.customer_id = c.id ORDER BY 1, 2) t) l ON c.id > 1`,
+  unnest: "SELECT tag, n, count(*) FROM customers, unnest(tags) WITH ORDINALITY AS t (tag, n) GROUP BY 1, 2",
+  "a function with column definitions": "SELECT id, r.a FROM customers, json_to_record(profile) AS r (a int)",
+  "a set-returning target": "SELECT id, unnest(tags) FROM customers",
+  "a calendar":
+    "SELECT d::date, count(o.id) FROM generate_series(current_date - 3, current_date, '1 day') d LEFT JOIN orders o ON o.placed::date = d::date GROUP BY 1",
+  VALUES:
+    "SELECT v.label, o.id FROM (VALUES ('paid', 'Paid'), ('open', 'Open')) v (status, label) LEFT JOIN orders o USING (status)",
+  "DISTINCT ON":
+    "SELECT DISTINCT ON (customer_id) customer_id, total FROM orders ORDER BY customer_id, total DESC",
+  "partitioned windows":
+    "SELECT id, rank() OVER w, sum(total) OVER (PARTITION BY status) FROM orders WINDOW w AS (PARTITION BY customer_id ORDER BY total)",
+  "the first of each partition":
+    "SELECT * FROM (SELECT customer_id, total, row_number() OVER (PARTITION BY customer_id ORDER BY total) AS n FROM orders) r WHERE n = 1",
+  "a global window over groups":
+    "SELECT status, sum(total), rank() OVER (ORDER BY sum(total)) FROM orders GROUP BY 1",
+  LIMIT: "SELECT id, total FROM orders ORDER BY total DESC, id LIMIT 3 OFFSET 1",
+  "UNION ALL joined":
+    "SELECT u.id, c.name FROM (SELECT id FROM orders WHERE total > 1 UNION ALL SELECT price FROM items) u JOIN customers c USING (id)",
+  UNION: "SELECT id, status FROM orders UNION SELECT order_id, 'paid' FROM items",
+  "INTERSECT and EXCEPT":
+    "(SELECT id FROM orders INTERSECT SELECT order_id FROM items) EXCEPT SELECT id FROM customers",
+  "INTERSECT ALL and EXCEPT ALL":
+    "(SELECT id FROM orders EXCEPT ALL SELECT id FROM customers) INTERSECT ALL SELECT order_id FROM items",
+  "grouping sets":
+    "SELECT status, customer_id, grouping(status, customer_id), count(*), max(total) FROM orders GROUP BY ROLLUP (status), CUBE (customer_id)",
+  "a rolling window":
+    "SELECT status, count(*) FROM orders WHERE placed > now() - interval '2 days' GROUP BY 1",
+  "the clock as a value": "SELECT id, now() - placed AS waited, age(placed), current_date FROM orders",
+  "ORDER BY something not returned": "SELECT id FROM orders ORDER BY total DESC, placed",
+  "no table": "SELECT 1 AS one",
+};
+
+test.each(Object.entries(SHAPES))("a fast refresh keeps up with %s", async (_, query) => {
+  const { db, run } = await testDatabase();
+  await run(SCHEMA);
+  const { explanation } = await createView(db, { name: "v", query, refresh: "fast" });
+  expect(explanation.fast).toBe(true);
+  for (const change of HISTORY) {
+    await run(change);
+    await refreshAndCompare(run, "v", query);
+  }
+  await run("CALL churn('coi')");
+  await refreshAndCompare(run, "v", query, "complete");
+  await run("CALL churn('coi')");
+  await refreshAndCompare(run, "v", query);
+});

@@ -1,0 +1,60 @@
+import { sql } from "drizzle-orm";
+import { setupTransaction } from "../catalog/setup-transaction";
+import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
+import { describeError, TidemarkError } from "../errors";
+import { findView } from "./find";
+
+export interface DroppedView {
+  name: string;
+  /** The tables whose logs and triggers go with it, as it was their last reader. */
+  droppedLogs: string[];
+}
+
+function logsOf(
+  db: Executor,
+  viewId: number,
+): Promise<{ id: number; table: string; isLastReader: boolean }[]> {
+  return queryRows(
+    db,
+    sql`SELECT l.id, coalesce(tidemark.qualified_name(tidemark.log_base_table(l.id)), l.created_name) AS table,
+          NOT EXISTS (SELECT FROM tidemark.mlog_readers o WHERE o.log_id = l.id AND o.view_id <> r.view_id) AS "isLastReader"
+        FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id WHERE r.view_id = ${viewId} ORDER BY 2`,
+  );
+}
+
+export async function previewDrop(db: Database, name: string): Promise<DroppedView> {
+  const view = await findView(db, name);
+  const logs = await logsOf(db, view.id);
+  return { name: view.name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
+}
+
+async function dropRelation(tx: Executor, relation: string): Promise<void> {
+  try {
+    await tx.execute(sql.raw(`DROP VIEW ${relation}`));
+  } catch (error) {
+    const { code, message } = describeError(error);
+    if (code !== "2BP01") throw error;
+    throw new TidemarkError("view_has_dependents", message, "Drop the views that read it first.");
+  }
+}
+
+/** Also removes what is left of a view whose objects were dropped by hand. */
+export function dropViewById(db: Database, viewId: number): Promise<DroppedView> {
+  return setupTransaction(db, async (tx) => {
+    await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
+    const { name, exists } = await queryRow<{ name: string; exists: boolean }>(
+      tx,
+      sql`SELECT tidemark.view_name(${viewId}::int) AS name, tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists`,
+    );
+    if (exists) await dropRelation(tx, name);
+    const logs = await logsOf(tx, viewId);
+    await tx.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${viewId}`);
+    await tx.execute(sql`SELECT tidemark.drop_objects(${`^v${viewId}_`})`);
+    for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
+    return { name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
+  });
+}
+
+export async function dropView(db: Database, name: string): Promise<DroppedView> {
+  return dropViewById(db, (await findView(db, name)).id);
+}

@@ -1,0 +1,81 @@
+import { eq, sql } from "drizzle-orm";
+import { mviews } from "../catalog/schema/views";
+import { attempt, compile, type FastPlan, type Source } from "../compiler/compile";
+import { refillObjects } from "../compiler/emit/complete";
+import type { Target } from "../compiler/emit/definitions";
+import type { LogBinding } from "../compiler/emit/fast";
+import { type Explanation, explainComplete } from "../compiler/explain";
+import { type Executor, queryRow } from "../database/connect";
+import { TidemarkError } from "../errors";
+
+export type RefreshMethod = "fast" | "force" | "complete";
+
+export const CREATED_COMPLETE = "its refresh method is COMPLETE, so it reads no log";
+
+export function targetOf(viewId: number, pinnedSettings: Record<string, string>): Target {
+  return { viewId, prefix: `v${viewId}`, pinnedSettings };
+}
+
+export async function runStatements(tx: Executor, statements: string[]): Promise<void> {
+  await tx.execute(sql.raw(statements.join(";\n")));
+}
+
+/** Compiles a view and creates what locks no table. Returns the reason if it can have no fast plan. */
+export function tryFastPlan(tx: Executor, target: Target, source: Source): Promise<FastPlan | string> {
+  return attempt(tx, async (trial) => {
+    const plan = await compile(trial, target, source);
+    await runStatements(trial, plan.objects);
+    return plan;
+  });
+}
+
+export function notFast(reason: string): TidemarkError {
+  return new TidemarkError(
+    "not_fast",
+    `The view cannot be refreshed fast: ${reason}.`,
+    "Change that, or use refresh method FORCE, which refreshes completely where it must.",
+  );
+}
+
+async function attachLogs(tx: Executor, viewId: number, plan: FastPlan): Promise<Map<string, LogBinding>> {
+  const logs = new Map<string, LogBinding>();
+  for (const [table, names] of plan.loggedColumns) {
+    const { logId, columns } = await queryRow<{ logId: number; columns: string[] }>(
+      tx,
+      sql`SELECT log_id AS "logId", to_json(log_columns) AS columns FROM tidemark.attach_reader(
+            ${viewId}::int, ${table}::regclass, ARRAY(SELECT json_array_elements_text(${JSON.stringify(names)}::json)))`,
+    );
+    logs.set(table, { logId, columns: new Map(names.map((name, index) => [name, columns[index] ?? ""])) });
+  }
+  return logs;
+}
+
+/**
+ * Gives a view that has a definition and a result table everything that refreshes it. Logs come last,
+ * because writers wait from then until the transaction ends.
+ */
+export async function installPlan(
+  tx: Executor,
+  target: Target,
+  source: Source,
+  method: RefreshMethod,
+): Promise<Explanation> {
+  const { viewId, prefix } = target;
+  const plan = method === "complete" ? CREATED_COMPLETE : await tryFastPlan(tx, target, source);
+  const isFast = typeof plan !== "string";
+  if (!isFast && method === "fast") throw notFast(plan);
+  await runStatements(tx, refillObjects(target, source.view, source.types));
+
+  const definition = sql`${`tidemark.${prefix}_definition`}::regclass`;
+  await tx
+    .update(mviews)
+    .set({
+      completeOnlyReason: isFast ? null : plan,
+      changesUnlogged: isFast && plan.changesUnlogged,
+      compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
+    })
+    .where(eq(mviews.id, viewId));
+  if (isFast) await runStatements(tx, plan.drivers(await attachLogs(tx, viewId, plan)));
+  await tx.execute(sql`SELECT tidemark.make_private(${`${prefix}_`})`);
+  return isFast ? plan.explanation : explainComplete(plan);
+}

@@ -1,0 +1,41 @@
+import { eq, sql } from "drizzle-orm";
+import { mlogReaders } from "../catalog/schema/logs";
+import { mviews } from "../catalog/schema/views";
+import { setupTransaction } from "../catalog/setup-transaction";
+import { createSource } from "../compiler/compile";
+import { type Database, type Executor, queryRow } from "../database/connect";
+import { applySettings } from "./definition";
+import { installPlan, targetOf } from "./install-plan";
+
+/** Compiles a view's definition again. It keeps its rows, and its next refresh is complete. */
+export async function recompile(tx: Executor, viewId: number): Promise<void> {
+  await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
+  const [view] = await tx.select().from(mviews).where(eq(mviews.id, viewId));
+  if (!view) return;
+  const logs = await tx
+    .select({ id: mlogReaders.logId })
+    .from(mlogReaders)
+    .where(eq(mlogReaders.viewId, viewId));
+  const target = targetOf(viewId, view.pinnedSettings);
+  await applySettings(tx, view.pinnedSettings);
+  await tx.execute(sql`SELECT tidemark.drop_plan(${viewId}::int)`);
+  await installPlan(tx, target, await createSource(tx, target), view.refreshMethod);
+  for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
+}
+
+/** Does what a refresh from SQL cannot, as it needs the compiler or a lock on a table. */
+export async function repairView(db: Database, viewId: number): Promise<void> {
+  const unsoundLogs = sql`SELECT log_id FROM tidemark.mlog_readers, tidemark.log_base_table(log_id) AS base
+    WHERE view_id = ${viewId} AND base IS NOT NULL AND NOT (tidemark.log_triggers(log_id, base)).sound`;
+  const diagnose = (executor: Executor): Promise<{ isOutdated: boolean; lacksTriggers: boolean }> =>
+    queryRow(
+      executor,
+      sql`SELECT tidemark.plan_is_outdated(${viewId}::int) AS "isOutdated", EXISTS (${unsoundLogs}) AS "lacksTriggers"`,
+    );
+  const found = await diagnose(db);
+  if (!found.isOutdated && !found.lacksTriggers) return;
+  await setupTransaction(db, async (tx) => {
+    if ((await diagnose(tx)).isOutdated) await recompile(tx, viewId);
+    await tx.execute(sql`SELECT tidemark.place_triggers(log_id) FROM (${unsoundLogs}) unsound`);
+  });
+}
