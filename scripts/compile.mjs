@@ -57,7 +57,7 @@ export function buildDashboard() {
     (file) => !COMMAND_LINE_ONLY.test(file),
   );
   return buildIfStale(".next", inputs, async () => {
-    say("Building the dashboard, which takes about a minute.");
+    say("Building the dashboard.");
     await run(["npx", "--no", "next", "build"], "The cause is printed above.");
   });
 }

@@ -30,7 +30,7 @@ const MANAGERS = [
  * @param {string} program
  * @returns {string | undefined}
  */
-export function findOnPath(program) {
+function findOnPath(program) {
   return (process.env.PATH ?? "")
     .split(path.delimiter)
     .map((folder) => path.join(folder, program))
@@ -64,7 +64,12 @@ export function ensurePostgres() {
   return ensure("postgres", "PostgreSQL 15 or later", findPostgresBinaries);
 }
 
+/** @returns {string | undefined} */
+export function findChromium() {
+  return findOnPath("chromium") ?? findOnPath("chromium-browser");
+}
+
 /** @returns {Promise<void>} */
 export function ensureChromium() {
-  return ensure("chromium", "Chromium", () => findOnPath("chromium") ?? findOnPath("chromium-browser"));
+  return ensure("chromium", "Chromium", findChromium);
 }

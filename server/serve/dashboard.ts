@@ -24,6 +24,8 @@ export function requireDashboardBuild(): void {
 
 async function loadNext({ host, port }: Address): Promise<RequestListener> {
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  // Next reports its own start-up there, and stdout is for the command's result. Its errors still show.
+  console.log = (): void => {};
   const { default: next } = await import("next");
   const app = next({ dir: packageRoot, dev: false, hostname: host, port });
   await app.prepare();
