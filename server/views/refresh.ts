@@ -50,8 +50,8 @@ export async function callRefresh(
 }
 
 /** A failed refresh rolls back, so it can only be recorded from here. */
-async function recordFailure(
-  db: Database,
+export async function recordFailure(
+  db: Executor,
   id: number,
   startedAt: number,
   options: RefreshOptions,

@@ -1,0 +1,36 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../../database/connect";
+import { isBackingOff } from "./backoff";
+
+export interface DueView {
+  id: number;
+  name: string;
+  /** As text, which keeps the microseconds; null before the first refresh. */
+  lastRefreshAt: string | null;
+}
+
+/**
+ * The views to refresh now, most overdue first. A view is due when its lag would pass four fifths of its
+ * target by the end of a refresh that starts at the next look and takes twice as long as its last. The
+ * other fifth is for waiting behind other views. One that was never refreshed lags from its creation.
+ */
+export function dueViews(db: Executor, now: number, lookIntervalMs: number): Promise<DueView[]> {
+  return queryRows<DueView>(
+    db,
+    sql`SELECT v.id, v.name, v.last_refresh_at::text AS "lastRefreshAt"
+        FROM tidemark.views v
+        JOIN tidemark.mviews m USING (id)
+        LEFT JOIN LATERAL (
+          SELECT duration_ms FROM tidemark.refresh_stats
+          WHERE view_id = v.id AND success ORDER BY started_at DESC LIMIT 1
+        ) AS previous ON true,
+        LATERAL (
+          SELECT coalesce(v.lag, now() - m.created_at) AS lag,
+                 (${lookIntervalMs}::float8 + 2 * coalesce(previous.duration_ms, 0)) * interval '1 ms' AS lead
+        ) AS expected
+        WHERE v.target_lag IS NOT NULL AND v.state NOT IN ('fresh', 'unusable')
+          AND expected.lag + expected.lead >= v.target_lag * 0.8
+          AND NOT ${isBackingOff(sql`v.id`, sql`v.last_refresh_at`, now)}
+        ORDER BY expected.lag - v.target_lag DESC, v.id`,
+  );
+}

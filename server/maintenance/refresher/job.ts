@@ -1,0 +1,84 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../../database/connect";
+import { describeError, type Problem } from "../../errors";
+import { repairView } from "../../views/recompile";
+import { callRefresh, recordFailure } from "../../views/refresh";
+import type { Context } from "../context";
+import { exclusively } from "../exclusively";
+import type { ProblemLog } from "../problem-log";
+import type { Job } from "../repeat";
+import { retryCause } from "../retry-rules";
+import { backOff, isBackingOff } from "./backoff";
+import { type DueView, dueViews } from "./due-views";
+import { givingWay } from "./give-way";
+
+/** With thousands of views, looking for due ones may take no more than one part in this many of the time. */
+const LOOK_SHARE = 10;
+
+type Attempt = "refreshed" | "skipped" | Problem;
+
+/** Locks the view unless it is being refreshed, or has been tried since it was found due. Returns our pid. */
+async function claim(tx: Executor, view: DueView, now: number): Promise<number | undefined> {
+  const [claimed] = await queryRows<{ pid: number }>(
+    tx,
+    sql`SELECT pg_backend_pid() AS pid FROM tidemark.mview_states s
+        WHERE view_id = ${view.id} AND last_refresh_at IS NOT DISTINCT FROM ${view.lastRefreshAt}::timestamptz
+          AND NOT ${isBackingOff(sql`s.view_id`, sql`s.last_refresh_at`, now)}
+        FOR NO KEY UPDATE SKIP LOCKED`,
+  );
+  return claimed?.pid;
+}
+
+async function attempt(context: Context, view: DueView): Promise<Attempt> {
+  const startedAt = performance.now();
+  /** Records the failure and backs the view off, unless the error is not the view's. */
+  const failed = async (db: Executor, error: unknown): Promise<Problem> => {
+    const problem = describeError(error);
+    if (context.signal?.aborted || retryCause(problem.code) === "catalog") throw error;
+    await recordFailure(db, view.id, startedAt, {}, error);
+    await backOff(db, view.id, await context.clock.now(db));
+    return problem;
+  };
+  const refreshIfFree = async (tx: Executor): Promise<Attempt> => {
+    const pid = await claim(tx, view, await context.clock.now(tx));
+    if (pid === undefined) return "skipped";
+    await tx.execute(sql`SET LOCAL statement_timeout TO DEFAULT`);
+    try {
+      // In a savepoint, so that the claim outlasts a failure and no other server repeats it.
+      await givingWay(context, pid, () => tx.transaction((inner) => callRefresh(inner, view, {})));
+      return "refreshed";
+    } catch (error) {
+      return failed(tx, error);
+    }
+  };
+  try {
+    await repairView(context.db, view.id);
+    return (await exclusively(context.db, `refresh ${view.id}`, refreshIfFree)) ?? "skipped";
+  } catch (error) {
+    // A view whose refresh loses its connection would otherwise come first for ever.
+    return failed(context.db, error);
+  }
+}
+
+/** Refreshes views that have a target lag, one at a time, early enough to meet it. */
+export function refresherJob(context: Context, problems: ProblemLog, intervalMs: number): Job {
+  const { db, clock, signal } = context;
+  return {
+    name: "refresher",
+    async run() {
+      const look = await exclusively(db, "refresher", async (tx) => {
+        const now = await clock.now(tx);
+        const views = await dueViews(tx, now, intervalMs);
+        return { views, costMs: (await clock.now(tx)) - now };
+      });
+      for (const view of look?.views ?? []) {
+        if (signal?.aborted) break;
+        const result = await attempt(context, view);
+        const source = `refresh ${view.id}`;
+        if (result === "refreshed") problems.clear(source);
+        else if (result !== "skipped") problems.report(source, `The refresh of ${view.name} failed`, result);
+      }
+      return Math.max(intervalMs, (look?.costMs ?? 0) * LOOK_SHARE);
+    },
+  };
+}
