@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
+import type { Metadata } from "next";
 
-export default function OverviewPage(): ReactNode {
-  return <h1>Overview</h1>;
-}
+export const metadata: Metadata = { title: "Overview" };
+
+export { Overview as default } from "./overview";

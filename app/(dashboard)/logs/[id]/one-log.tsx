@@ -1,0 +1,57 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { PurgeButton } from "@/app/_parts/purge/host";
+import { GrowthChart, useRange } from "@/app/_parts/sample-charts";
+import { useRead } from "@/components/data/use-read";
+import { Fact, Facts } from "@/components/ui/facts";
+import { PageHeader } from "@/components/ui/page-header";
+import { Loaded } from "@/components/ui/panel";
+import { Value } from "@/components/ui/values";
+import { formatBytes, formatGrowth } from "@/server/catalog/reads/format";
+import { Analysis } from "./analysis";
+import { Ledger } from "./ledger";
+
+export function OneLog({ id }: { id: number }): ReactNode {
+  const reading = useRead("log", { id });
+  const [range, rangeChoice] = useRange();
+  const log = reading.data;
+  const exists = reading.problem?.code !== "not_found";
+  return (
+    <>
+      <PageHeader
+        title={log ? `Log of ${log.table}` : "Log"}
+        parent={{ href: "/logs", title: "Logs" }}
+        note={log?.tableExists === false && "The table is gone, and this log is left over."}
+      >
+        {log && exists && <PurgeButton log={log} />}
+      </PageHeader>
+      <section aria-label="Summary" className="card">
+        <Loaded reading={reading}>
+          {({ bytes, rowCount, bytesPerHour, stones, watermark, holder }) => (
+            <Facts>
+              <Fact label="Size">{formatBytes(bytes)}</Fact>
+              <Fact label="Rows" note="An update writes two">
+                <Value of={rowCount} />
+              </Fact>
+              <Fact label="Growth" note="Trend of the last hour">
+                <Value of={bytesPerHour} format={formatGrowth} />
+              </Fact>
+              <Fact label="Stones">{stones}</Fact>
+              <Fact label="Watermark" note={holder ? `Held by ${holder.name}` : "No view holds it"}>
+                <Value of={watermark} format={(scn) => `SCN ${scn}`} />
+              </Fact>
+            </Facts>
+          )}
+        </Loaded>
+      </section>
+      {exists && (
+        <>
+          <GrowthChart id={id} range={range} tools={rangeChoice} />
+          <Analysis logId={id} lastPurgeAt={log?.lastPurgeAt} />
+          <Ledger logId={id} reading={reading} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,121 @@
+import { type ReactNode, type SyntheticEvent, useId, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { toast } from "sonner";
+import { previewRetentionAction, setRetentionAction } from "@/app/_actions/retention";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Notice, ProblemNotice } from "@/components/ui/tone";
+import { counted, formatRetention } from "@/server/catalog/reads/format";
+
+interface Period {
+  /** Without a view, this is the system default. */
+  view?: string;
+  days: number;
+  isInherited: boolean;
+}
+
+const subject = ({ view }: Period): string =>
+  view ? `retention period of ${view}` : "default retention period";
+
+function asTyped({ days, isInherited }: Period): string {
+  if (isInherited) return "default";
+  return days === -1 ? "never" : String(days);
+}
+
+/** Saves at once if no record would go, and otherwise says how many and asks. */
+function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): ReactNode {
+  const { view } = current;
+  const helpId = useId();
+  const [period, setPeriod] = useState(asTyped(current));
+  const save = useAction(setRetentionAction, {
+    onDone() {
+      toast.success(`Saved the ${subject(current)}.`);
+      onClose();
+    },
+  });
+  const preview = useAction(previewRetentionAction, {
+    onDone: (records, edit) => records === 0 && save.run(edit),
+  });
+  const isBusy = preview.isPending || save.isPending;
+  const problem = save.problem ?? preview.problem;
+  const doomed = preview.data ?? 0;
+
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (!isBusy) preview.run({ view, period });
+  }
+
+  function retype(text: string): void {
+    setPeriod(text);
+    preview.reset();
+    save.reset();
+  }
+
+  return (
+    <form
+      onSubmit={submit}
+      onKeyDown={(event) => event.key === "Escape" && onClose()}
+      className="flex w-64 flex-col gap-2 whitespace-normal py-1"
+    >
+      <div className="flex gap-2">
+        <input
+          // biome-ignore lint/a11y/noAutofocus: it replaces the button that had the focus
+          autoFocus
+          aria-label={`New ${subject(current)}`}
+          aria-describedby={helpId}
+          aria-invalid={problem !== undefined}
+          readOnly={isBusy}
+          value={period}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => retype(event.target.value)}
+          className="input w-0 flex-1"
+        />
+        <Button type="submit" variant="primary" busy={isBusy}>
+          Save
+        </Button>
+        <Button onClick={onClose}>Cancel</Button>
+      </div>
+      <p id={helpId} className="text-muted text-xs">
+        {view
+          ? "Days of refresh history, “never” to keep it all, or “default” to inherit."
+          : "Days of refresh history, or “never” to keep it all."}
+      </p>
+      <ProblemNotice problem={problem} />
+      {doomed > 0 && (
+        <Notice
+          tone="warn"
+          title={`${counted(doomed, "refresh record")} will go at the next statistics round.`}
+        >
+          <Button
+            variant="danger"
+            busy={save.isPending}
+            onClick={() => save.run({ view, period })}
+            className="my-1"
+          >
+            Save, and let them go
+          </Button>
+        </Notice>
+      )}
+    </form>
+  );
+}
+
+export function PeriodEditor(current: Period): ReactNode {
+  const [isEditing, setEditing] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+
+  function close(): void {
+    flushSync(() => setEditing(false));
+    if (document.activeElement === document.body) button.current?.focus();
+  }
+
+  if (isEditing) return <PeriodForm {...current} onClose={close} />;
+  return (
+    <span className="flex items-center gap-2 md:w-64">
+      <span className="min-w-24 font-medium">{formatRetention(current.days)}</span>
+      <Button ref={button} aria-label={`Edit the ${subject(current)}`} onClick={() => setEditing(true)}>
+        Edit
+      </Button>
+    </span>
+  );
+}

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Rounds" };
+
+export { Rounds as default } from "./rounds";

@@ -1,0 +1,96 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { explainViewAction } from "@/app/_actions/views";
+import { ExplanationDetail } from "@/app/_parts/explanation";
+import { RefreshButton } from "@/app/_parts/refresh-button";
+import { LagChart, useRange } from "@/app/_parts/sample-charts";
+import { StateBadge, targetText } from "@/app/_parts/view-status";
+import { useAnswer } from "@/components/data/use-answer";
+import { useRead } from "@/components/data/use-read";
+import { Fact, Facts } from "@/components/ui/facts";
+import { PageHeader } from "@/components/ui/page-header";
+import { Loaded, Panel } from "@/components/ui/panel";
+import { Ago, Code, NameLink, Value } from "@/components/ui/values";
+import { formatSeconds } from "@/server/catalog/reads/format";
+import type { ViewDetail } from "@/server/catalog/reads/views";
+import { RefreshHistory } from "./refresh-history";
+
+function Summary(view: ViewDetail): ReactNode {
+  const { lastRefreshScn, dataSyncScn, isSynced } = view;
+  return (
+    <Facts>
+      <Fact label="State" note={view.failure ?? view.stateReason}>
+        <StateBadge view={view} />
+      </Fact>
+      <Fact label="Lag" note={targetText(view)}>
+        <Value of={view.lagSeconds} format={formatSeconds} />
+      </Fact>
+      <Fact label="Pending rows" note="in its logs">
+        <Value of={view.pendingRows} />
+      </Fact>
+      <Fact label="Last refresh" note={`method ${view.refreshMethod.toUpperCase()}`}>
+        <Ago at={view.lastRefreshAt} seconds={view.refreshedSecondsAgo} />
+      </Fact>
+      <Fact
+        label="Refresh SCN"
+        note={lastRefreshScn !== null && (isSynced ? `synced at ${dataSyncScn}` : "not synced")}
+      >
+        <Value of={lastRefreshScn} format={String} />
+      </Fact>
+    </Facts>
+  );
+}
+
+function Plan({ view }: { view: ViewDetail }): ReactNode {
+  const answer = useAnswer(explainViewAction, { view: view.name }, ["plan", view.id]);
+  return (
+    <Panel title="Plan">
+      <Loaded reading={answer}>{(explanation) => <ExplanationDetail of={explanation} />}</Loaded>
+    </Panel>
+  );
+}
+
+function Definition({ view }: { view: ViewDetail }): ReactNode {
+  return (
+    <Panel title="Definition">
+      <div className="flex flex-col gap-3 p-4">
+        <Code label="Query">{view.definition}</Code>
+        <p className="flex flex-wrap gap-x-3 text-muted">
+          {view.logs.length > 0 ? "Its logs:" : "It reads no log."}
+          {view.logs.map(({ id, table }) => (
+            <NameLink key={id} href={`/logs/${id}`} name={table} />
+          ))}
+        </p>
+      </div>
+    </Panel>
+  );
+}
+
+export function OneView({ id }: { id: number }): ReactNode {
+  const reading = useRead("view", { id });
+  const [range, rangeChoice] = useRange();
+  const view = reading.data;
+  const exists = reading.problem?.code !== "not_found";
+  const isUsable = exists && view !== undefined && view.state !== "unusable";
+  return (
+    <>
+      <PageHeader title={view?.name ?? "View"} parent={{ href: "/views", title: "Views" }}>
+        {isUsable && <RefreshButton view={view.name} variant="primary" />}
+      </PageHeader>
+      <section aria-label="Summary" className="card">
+        <Loaded reading={reading}>{Summary}</Loaded>
+      </section>
+      {exists && (
+        <>
+          <LagChart id={id} range={range} tools={rangeChoice} target={view?.targetSeconds} />
+          <RefreshHistory viewId={id} />
+          <div className="grid items-start gap-4 lg:grid-cols-2">
+            {view && <Definition view={view} />}
+            {isUsable && <Plan view={view} />}
+          </div>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+
+const METHODS = {
+  force: "Fast when it can be, and complete otherwise.",
+  fast: "Always from the logs; fails when that is impossible.",
+  complete: "Always runs the whole query, and adds no log.",
+};
+
+export interface Draft {
+  name: string;
+  query: string;
+  refresh: keyof typeof METHODS;
+  targetLag: string;
+  onDemand: boolean;
+}
+
+export const EMPTY_DRAFT: Draft = { name: "", query: "", refresh: "force", targetLag: "", onDemand: false };
+
+const VERBATIM = { required: true, spellCheck: false, autoCapitalize: "off", autoComplete: "off" };
+
+export function DraftFields({
+  draft,
+  onChange,
+}: {
+  draft: Draft;
+  onChange(change: Partial<Draft>): void;
+}): ReactNode {
+  const bind = (key: "name" | "query" | "refresh" | "targetLag"): object => ({
+    value: draft[key],
+    onChange: (event: { target: { value: string } }) => onChange({ [key]: event.target.value }),
+  });
+  return (
+    <>
+      <Field label="Name" help={'As in SQL: sales.daily, or "Daily Sales" in double quotes.'}>
+        {(field) => <input {...field} {...bind("name")} {...VERBATIM} />}
+      </Field>
+      <Field
+        label="SQL"
+        help="One SELECT. For a fast refresh, each table that it reads gains triggers and a log."
+      >
+        {(field) => (
+          <textarea
+            {...field}
+            {...bind("query")}
+            {...VERBATIM}
+            rows={12}
+            className="input py-2 font-mono text-[13px]"
+          />
+        )}
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Refresh method" help={METHODS[draft.refresh]}>
+          {(field) => (
+            <select {...field} {...bind("refresh")}>
+              {Object.keys(METHODS).map((method) => (
+                <option key={method} value={method}>
+                  {method.toUpperCase()}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+        <Field label="Target lag" help="Such as 30s or 1 hour. If empty, 5 min for a view that reads a log.">
+          {(field) => (
+            <input
+              {...field}
+              {...bind("targetLag")}
+              disabled={draft.onDemand}
+              className="input disabled:opacity-50"
+            />
+          )}
+        </Field>
+      </div>
+      <label className="flex items-center gap-2">
+        <input
+          type="checkbox"
+          checked={draft.onDemand}
+          onChange={(event) => onChange({ onDemand: event.target.checked })}
+        />
+        Refresh only on demand; its logs grow in between
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "New view" };
+
+export { NewView as default } from "./new-view";

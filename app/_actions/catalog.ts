@@ -1,0 +1,12 @@
+"use server";
+
+import { z } from "zod";
+import { installCatalog } from "@/server/catalog/install";
+import { runRoundsOnce } from "@/server/maintenance/run-rounds";
+import { operation } from "../_server/operation";
+
+export const installAction = operation(z.object({ allowPublication: z.boolean() }), installCatalog, {
+  needsCatalog: false,
+});
+
+export const runRoundsAction = operation(z.void(), (db) => runRoundsOnce(db));

@@ -1,0 +1,30 @@
+"use server";
+
+import { z } from "zod";
+import { createView } from "@/server/views/create";
+import { explainQuery, explainView } from "@/server/views/explain";
+import { refreshView } from "@/server/views/refresh";
+import { operation } from "../_server/operation";
+
+export const refreshAction = operation(z.object({ view: z.string() }), (db, { view }) =>
+  refreshView(db, view),
+);
+
+export const explainViewAction = operation(z.object({ view: z.string() }), (db, { view }) =>
+  explainView(db, view),
+);
+
+export const explainQueryAction = operation(z.object({ query: z.string() }), (db, { query }) =>
+  explainQuery(db, query),
+);
+
+export const createViewAction = operation(
+  z.object({
+    name: z.string(),
+    query: z.string(),
+    refresh: z.enum(["fast", "force", "complete"]),
+    targetLag: z.string().nullish(),
+    allowPublication: z.boolean(),
+  }),
+  createView,
+);

@@ -1,0 +1,72 @@
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { toProblem, unwrap } from "@/components/data/request";
+import { toastProblem } from "@/components/data/use-action";
+import type { Reading } from "@/components/data/use-read";
+import { Logo } from "@/components/ui/logo";
+import { Badge } from "@/components/ui/tone";
+import type { DatabaseStatus } from "@/server/catalog/reads/health";
+import { signOutAction } from "../_actions/session";
+
+const PAGES = {
+  "/": "Overview",
+  "/logs": "Logs",
+  "/views": "Views",
+  "/retention": "Retention",
+  "/rounds": "Rounds",
+};
+
+function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
+  if (problem) return <Badge tone="bad">Disconnected</Badge>;
+  if (!data) return <Badge tone="neutral">Connecting</Badge>;
+  return (
+    <Badge tone="good">
+      <span className="max-w-28 truncate lg:max-w-64" title={`Connected to ${data.database} as ${data.role}`}>
+        {data.database}
+      </span>
+    </Badge>
+  );
+}
+
+function signOut(): void {
+  signOutAction()
+    .then(unwrap)
+    .then(
+      () => window.location.assign("/sign-in"),
+      (error) => toastProblem(toProblem(error)),
+    );
+}
+
+export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNode {
+  const section = `/${usePathname().split("/")[1]}`;
+  return (
+    <header className="border-line border-b bg-surface">
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-8 px-3 max-md:pt-3 sm:px-6">
+        <Logo />
+        <nav
+          aria-label="Pages"
+          className="flex max-md:order-last max-md:w-full max-md:justify-between md:gap-2"
+        >
+          {Object.entries(PAGES).map(([href, title]) => (
+            <Link
+              key={href}
+              href={href}
+              prefetch={false}
+              aria-current={href === section ? "page" : undefined}
+              className="-mb-px border-transparent border-b-2 px-1.5 py-3.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-2"
+            >
+              {title}
+            </Link>
+          ))}
+        </nav>
+        <div className="ml-auto flex items-center gap-3">
+          <Connection {...status} />
+          <button type="button" onClick={signOut} className="cursor-pointer py-1 text-muted hover:text-ink">
+            Sign out
+          </button>
+        </div>
+      </div>
+    </header>
+  );
+}

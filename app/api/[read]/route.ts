@@ -1,0 +1,8 @@
+import { pool } from "@/app/_server/pool";
+import { guardedGet, parseInput } from "@/server/auth/guard";
+import { findRead, runRead } from "@/server/catalog/reads/registry";
+
+export const GET = guardedGet((url) => {
+  const read = findRead(url.pathname.slice("/api/".length));
+  return runRead(pool("reads"), read, parseInput(read.input, Object.fromEntries(url.searchParams)));
+});

@@ -1,0 +1,129 @@
+import uPlot from "uplot";
+
+export interface ChartSeries {
+  id: string | number;
+  name: string;
+  /** Null breaks the line. */
+  values: (number | null)[];
+  href?: string;
+}
+
+export interface ChartData {
+  /** Seconds since the epoch, or whatever `formatX` counts. */
+  x: number[];
+  series: ChartSeries[];
+  /** The stretch of the x axis to show. */
+  span: [number, number];
+  /** Stretches of which nothing is known. */
+  gaps?: [number, number][];
+  /** A level to compare the series with. */
+  target?: number | null;
+}
+
+export interface ChartStyle {
+  format(value: number): string;
+  /** The distances between ticks that read well in this unit. */
+  steps?: number[];
+  /** Set when x counts something other than time. */
+  formatX?(value: number): string;
+  bars?: boolean;
+}
+
+const HEIGHT = 200;
+const FONT = "11px system-ui, sans-serif";
+const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
+const HOUR = 3600;
+export const SECOND_STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].concat(
+  [1, 2, 6, 12].map((hours) => hours * HOUR),
+  WHOLE_STEPS.map((days) => days * 24 * HOUR),
+);
+
+export const seriesColour = (index: number): string => `--color-series-${(index % 6) + 1}`;
+
+/** Read at each drawing, so a change between light and dark needs only a redraw. */
+const colour =
+  (name: string, alpha = "") =>
+  (): string =>
+    getComputedStyle(document.documentElement).getPropertyValue(name).trim() + alpha;
+
+function drawGapsAndTarget(plot: uPlot, { gaps = [], target }: ChartData): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.fillStyle = colour("--color-muted", "26")();
+  for (const [from, to] of gaps) {
+    const left = plot.valToPos(from, "x", true);
+    ctx.fillRect(left, bbox.top, plot.valToPos(to, "x", true) - left, bbox.height);
+  }
+  if (target) {
+    const y = plot.valToPos(target, "y", true);
+    Object.assign(ctx, { strokeStyle: colour("--color-bad")(), lineWidth: uPlot.pxRatio });
+    ctx.setLineDash([6, 5]);
+    ctx.beginPath();
+    ctx.moveTo(bbox.left, y);
+    ctx.lineTo(bbox.left + bbox.width, y);
+    ctx.stroke();
+  }
+  ctx.restore();
+}
+
+/** `current` is asked at each drawing, so that new data needs no new plot. */
+export function plotOptions(
+  current: () => ChartData,
+  { format, steps = WHOLE_STEPS, formatX, bars }: ChartStyle,
+  onCursor: (index: number | null) => void,
+): Omit<uPlot.Options, "width"> {
+  const axis = { font: FONT, stroke: colour("--color-muted"), ticks: { show: false } };
+  const { series } = current();
+  const isFilled = bars || series.length === 1;
+  return {
+    height: HEIGHT,
+    padding: [10, 16, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, drag: { x: false, y: false } },
+    scales: {
+      x: { time: !formatX, range: () => current().span },
+      y: { range: (_plot, _min, max) => [0, Math.max(max ?? 0, current().target ?? 0, 1) * 1.1] },
+    },
+    axes: [
+      {
+        ...axis,
+        grid: { show: false },
+        size: 38,
+        space: 70,
+        ...(formatX && { incrs: WHOLE_STEPS, values: (_plot, ticks) => ticks.map(formatX) }),
+      },
+      {
+        ...axis,
+        size: 64,
+        incrs: steps,
+        grid: { stroke: colour("--color-line"), width: 1 },
+        values: (_plot, ticks) => ticks.map((tick) => format(tick)),
+      },
+    ],
+    series: [
+      {},
+      ...series.map((_series, index) => ({
+        stroke: colour(seriesColour(index)),
+        fill: isFilled ? colour(seriesColour(index), bars ? "99" : "1a") : undefined,
+        width: bars ? 0 : 1.75,
+        paths: bars ? uPlot.paths.bars?.({ size: [0.7, 24] }) : undefined,
+        // A reading between two gaps is no line, so it is drawn as a dot.
+        points: {
+          show: false,
+          size: 5,
+          fill: colour(seriesColour(index)),
+          filter: (): number[] | null => (bars ? null : loneReadings(current().series[index]?.values ?? [])),
+        },
+      })),
+    ],
+    hooks: {
+      drawAxes: [(plot) => drawGapsAndTarget(plot, current())],
+      setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)],
+    },
+  };
+}
+
+function loneReadings(values: (number | null)[]): number[] {
+  const isKnown = (index: number): boolean => typeof values[index] === "number";
+  return [...values.keys()].filter((index) => isKnown(index) && !isKnown(index - 1) && !isKnown(index + 1));
+}

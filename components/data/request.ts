@@ -1,0 +1,32 @@
+import type { Outcome } from "@/server/auth/guard";
+import type { Problem } from "@/server/errors";
+
+/** Longer than the server lets a read run, so that its own explanation arrives first. */
+const PATIENCE_MS = 30_000;
+
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+/** The server reports its failures as Problems, so any other error means that it did not answer. */
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return {
+    code: "server_unreachable",
+    message: "The Tidemark server did not answer.",
+    hint: "Check that `tidemark serve` is running. If it was upgraded, reload this page.",
+  };
+}
+
+export function unwrap<Data>(outcome: Outcome<Data>): Data {
+  if ("data" in outcome) return outcome.data;
+  if (outcome.problem.code === "not_signed_in") window.location.assign("/sign-in");
+  throw new ProblemError(outcome.problem);
+}
+
+export async function getData<Data>(path: string): Promise<Data> {
+  const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  return unwrap(await response.json());
+}

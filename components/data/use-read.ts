@@ -1,0 +1,43 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
+import type { ReadInput, ReadName, ReadResult } from "@/server/catalog/reads/registry";
+import type { Problem } from "@/server/errors";
+import { getData, toProblem } from "./request";
+
+export interface Reading<Data> {
+  /** The last answer, which is out of date when there is also a problem. */
+  data?: Data;
+  problem?: Problem;
+}
+
+const POLL_MS = 2500;
+/** An open tab leaves the database alone for this many times as long as a read took. */
+const REST_FACTOR = 4;
+
+/** Polls one of the server's read models while the tab is visible. */
+export function useRead<Name extends ReadName>(
+  name: Name,
+  input: ReadInput<Name>,
+  pollMs = POLL_MS,
+): Reading<ReadResult<Name>> {
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+  const path = `/api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+  const tookMs = useRef(0);
+  // A failure is kept as an answer: TanStack would clear an error at each new attempt, and it would blink.
+  const { data } = useQuery({
+    queryKey: ["read", path],
+    async queryFn({ client, queryKey }): Promise<Reading<ReadResult<Name>>> {
+      const start = performance.now();
+      try {
+        const answer = await getData<ReadResult<Name>>(path);
+        tookMs.current = performance.now() - start;
+        return { data: answer };
+      } catch (error) {
+        return { ...client.getQueryData<Reading<ReadResult<Name>>>(queryKey), problem: toProblem(error) };
+      }
+    },
+    refetchInterval: () => Math.max(pollMs, tookMs.current * REST_FACTOR),
+    placeholderData: keepPreviousData,
+  });
+  return data ?? {};
+}

@@ -1,0 +1,54 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, test } from "./support/fixtures";
+import { addOrders, createShop } from "./support/shop";
+import { offerPurge } from "./support/steps";
+
+const PAGES = [
+  "/sign-in",
+  "/",
+  "/logs",
+  "/logs/1",
+  "/views",
+  "/views/1",
+  "/views/new",
+  "/retention",
+  "/rounds",
+];
+
+const SCREENS = [
+  { colorScheme: "light", viewport: { width: 1280, height: 800 } },
+  { colorScheme: "dark", viewport: { width: 375, height: 700 } },
+] as const;
+
+async function expectUsable(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect
+    .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id} ${html}`)))
+    .toEqual([]);
+  expect
+    .soft(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), page.url())
+    .toBe(true);
+}
+
+test("every page fits its screen and has no serious axe finding, light and wide or dark and narrow", async ({
+  page,
+  visit,
+  database,
+}) => {
+  await createShop(database, ["totals", "a_very_long_name_that_has_no_space_at_which_a_line_could_break"]);
+  await addOrders(database, 10);
+  for (const { colorScheme, viewport } of SCREENS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    for (const pathname of PAGES) {
+      await visit(pathname);
+      await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+      await expect(page.getByText("Loading…")).toHaveCount(0);
+      await expectUsable(page);
+    }
+    await offerPurge(page, "public.orders");
+    await expectUsable(page);
+  }
+});

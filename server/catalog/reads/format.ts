@@ -1,0 +1,25 @@
+import prettyBytes from "pretty-bytes";
+import prettyMs from "pretty-ms";
+
+// Verdicts and pages share these, so this file must stay fit for the browser.
+
+export const formatBytes = (bytes: number): string => prettyBytes(bytes);
+
+export const formatCount = (count: number): string => Math.round(count).toLocaleString("en");
+
+export const formatSeconds = (seconds: number): string =>
+  seconds < 0.5 ? "0s" : prettyMs(Math.round(seconds) * 1000, { unitCount: 2 });
+
+export const formatMs = (ms: number): string =>
+  ms < 10 ? `${Number(ms.toFixed(1))}ms` : prettyMs(Math.round(ms), { unitCount: 2 });
+
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const formatRetention = (days: number): string =>
+  days === -1 ? "Never purged" : counted(days, "day");
+
+export const TASK_TITLES = { log_purge: "Log purge", statistics_retention: "Statistics retention" };
+
+export const formatGrowth = (bytesPerHour: number): string =>
+  `${prettyBytes(Math.round(bytesPerHour), { signed: true }).trim()}/h`;

@@ -1,0 +1,60 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../../database/connect";
+import { TidemarkError } from "../../errors";
+import { nameHas, type Page, type PageRequest, readPage } from "./paging";
+
+export interface LogRow {
+  id: number;
+  table: string;
+  tableExists: boolean;
+  rowCount: number;
+  bytes: number;
+  /** Over the last hour of samples, purges included. Null until there is enough of them. */
+  bytesPerHour: number | null;
+  stones: number;
+  watermark: number | null;
+  holder: { id: number; name: string } | null;
+  lastPurgeAt: string | null;
+  purgedSecondsAgo: number | null;
+  lastPurgeScn: number | null;
+  lastPurgeMs: number | null;
+  lastPurgeRows: number | null;
+  lastPurgeTraceId: string | null;
+}
+
+/** Of log `l`. */
+export const logColumns = sql`
+  l.id, l.table_name AS table, tidemark.log_base_table(l.id) IS NOT NULL AS "tableExists",
+  l.row_count AS "rowCount", l.bytes, l.stones, l.purge_scn AS watermark,
+  (SELECT regr_slope(s.bytes, extract(epoch FROM s.sampled_at - now())) * 3600 FROM tidemark.log_samples s
+   WHERE s.log_id = l.id AND s.sampled_at > now() - interval '1 hour'
+   HAVING max(s.sampled_at) - min(s.sampled_at) >= interval '30 seconds'
+      AND max(s.sampled_at) > now() - interval '1 minute') AS "bytesPerHour",
+  (SELECT json_build_object('id', r.view_id, 'name', held.name)
+   FROM (SELECT l.held_by AS name OFFSET 0) AS held, tidemark.mlog_readers r
+   WHERE r.log_id = l.id AND tidemark.view_name(r.view_id) = held.name AND tidemark.view_is_intact(r.view_id)
+   LIMIT 1) AS holder,
+  l.last_purge_date AS "lastPurgeAt", extract(epoch FROM now() - l.last_purge_date) AS "purgedSecondsAgo",
+  l.last_purge_scn AS "lastPurgeScn", l.last_purge_time AS "lastPurgeMs", l.last_purge_rows AS "lastPurgeRows",
+  l.last_purge_trace_id AS "lastPurgeTraceId"`;
+
+export function listLogs(db: Executor, request: PageRequest): Promise<Page<LogRow>> {
+  return readPage(db, request, {
+    from: sql`tidemark.logs WHERE ${nameHas(sql`table_name`, request)}`,
+    order: request.order === "name" ? sql`table_name, id` : sql`bytes DESC, table_name, id`,
+    row: sql`SELECT ${logColumns} FROM tidemark.logs l WHERE l.id = listed.id`,
+  });
+}
+
+export async function readLog(db: Executor, id: number): Promise<LogRow> {
+  const [log] = await queryRows<LogRow>(
+    db,
+    sql`SELECT ${logColumns} FROM tidemark.logs l WHERE l.id = ${id}::integer`,
+  );
+  if (log) return log;
+  throw new TidemarkError(
+    "not_found",
+    `There is no log ${id}.`,
+    "A log is dropped with the last view that reads it.",
+  );
+}

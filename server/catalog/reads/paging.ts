@@ -1,0 +1,56 @@
+import { type SQL, sql } from "drizzle-orm";
+import { type Executor, queryRow, queryRows } from "../../database/connect";
+
+export interface PageRequest {
+  page?: number;
+  /** Part of a name, in any case. */
+  search?: string;
+  order?: string;
+}
+
+export interface Page<Row> {
+  rows: Row[];
+  total: number;
+  /** The last page, if the one asked for lies beyond it. */
+  page: number;
+  pageSize: number;
+  /** Differs between answers to different requests. */
+  selection: string;
+}
+
+interface Listing {
+  /** A FROM clause, with any WHERE, whose rows have an `id`. */
+  from: SQL;
+  /** It must leave no ties. */
+  order: SQL;
+  /** Selects the row whose id is `listed.id`. It runs only for the rows on the page. */
+  row: SQL;
+  pageSize?: number;
+}
+
+export async function readPage<Row>(
+  db: Executor,
+  request: PageRequest,
+  { from, order, row, pageSize = 25 }: Listing,
+): Promise<Page<Row>> {
+  const { total } = await queryRow<{ total: number }>(db, sql`SELECT count(*) AS total FROM ${from}`);
+  const page = Math.max(1, Math.min(request.page ?? 1, Math.ceil(total / pageSize)));
+  const rows = await queryRows<Row>(
+    db,
+    sql`SELECT shown.*
+        FROM unnest(ARRAY(SELECT id FROM ${from} ORDER BY ${order}
+                          LIMIT ${pageSize}::integer OFFSET ${(page - 1) * pageSize}::bigint))
+               WITH ORDINALITY AS listed (id, place),
+             LATERAL (${row} OFFSET 0) AS shown
+        ORDER BY listed.place`,
+  );
+  return { rows, total, page, pageSize, selection: JSON.stringify(request) };
+}
+
+/** Not LIKE, in which the underscores of most names would be wildcards. */
+export function nameHas(name: SQL, { search }: PageRequest): SQL {
+  return search ? sql`strpos(lower(${name}), lower(${search}::text)) > 0` : sql`true`;
+}
+
+/** Views by id and name, at a small part of the cost of tidemark.views. */
+export const namedViews = sql`(SELECT id, tidemark.view_name(id) AS name, retention_period FROM tidemark.mviews) AS named`;

@@ -1,0 +1,89 @@
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Database, Executor } from "../../database/connect";
+import { TidemarkError } from "../../errors";
+import { readPurgeRun } from "../../logs/purge/read";
+import { rounds } from "../schema/maintenance";
+import { requireCatalog } from "../status";
+import { readDatabaseStatus, readSamplerStatus } from "./health";
+import { listLogs, readLog } from "./logs";
+import { listNativeViews } from "./native-views";
+import { listPurgeRuns } from "./purge-runs";
+import { listRefreshes } from "./refresh-history";
+import { listRetention, summariseRetention } from "./retention";
+import { listRounds, listTasks, recentRounds } from "./rounds";
+import { MEASURES, RANGES, readSeries } from "./series";
+import { readVerdicts } from "./verdicts";
+import { listViews, readView } from "./views";
+
+export interface Read<Input = unknown, Result = unknown> {
+  input: z.ZodType<Input>;
+  run(db: Executor, input: Input): Promise<Result>;
+}
+
+const read = <Input, Result>(
+  input: z.ZodType<Input>,
+  run: (db: Executor, input: NoInfer<Input>) => Promise<Result>,
+): Read<Input, Result> => ({ input, run });
+
+const keyOf = <Key extends string>(record: Record<Key, unknown>): z.ZodType<Key> =>
+  z.enum(Object.keys(record) as Key[]);
+
+const id = z.coerce.number().pipe(z.int32());
+const none = z.object({});
+const byId = z.object({ id });
+const paged = { page: id.optional() };
+const filtered = { ...paged, search: z.string().optional() };
+const task = z.enum(rounds.task.enumValues);
+
+/** Everything that the dashboard polls, each at /api/<name>. */
+export const READS = {
+  status: read(none, readDatabaseStatus),
+  sampler: read(none, readSamplerStatus),
+  verdicts: read(none, readVerdicts),
+  series: read(z.object({ measure: keyOf(MEASURES), range: keyOf(RANGES), id: id.optional() }), readSeries),
+  logs: read(z.object({ ...filtered, order: z.enum(["largest", "name"]).optional() }), listLogs),
+  log: read(byId, (db, input) => readLog(db, input.id)),
+  purges: read(byId.extend(paged), listPurgeRuns),
+  purge: read(byId, (db, input) => readPurgeRun(db, input.id)),
+  views: read(z.object({ ...filtered, order: z.enum(["name", "worst"]).optional() }), listViews),
+  view: read(byId, (db, input) => readView(db, input.id)),
+  refreshes: read(byId.extend(paged), listRefreshes),
+  "native-views": read(z.object(filtered), listNativeViews),
+  retention: read(z.object({ ...filtered, order: z.enum(["name", "longest"]).optional() }), listRetention),
+  "retention-summary": read(none, summariseRetention),
+  tasks: read(none, listTasks),
+  rounds: read(z.object({ ...paged, task, show: z.enum(["all", "errors"]).optional() }), listRounds),
+  "recent-rounds": read(z.object({ task }), (db, input) => recentRounds(db, input.task)),
+};
+
+export type ReadName = keyof typeof READS;
+export type ReadInput<Name extends ReadName> = z.output<(typeof READS)[Name]["input"]>;
+export type ReadResult<Name extends ReadName> = Awaited<ReturnType<(typeof READS)[Name]["run"]>>;
+
+export function findRead(name: string): Read {
+  if (Object.hasOwn(READS, name)) return READS[name as ReadName];
+  throw new TidemarkError(
+    "not_found",
+    "There is no such endpoint.",
+    `Try one of: ${Object.keys(READS).join(", ")}.`,
+  );
+}
+
+/** At one snapshot, and briefly: a tab left open must never hold up a purge or somebody's DDL. */
+export function runRead<Input, Result>(
+  db: Database,
+  what: Read<Input, Result>,
+  input: Input,
+): Promise<Result> {
+  return db.transaction(
+    async (tx) => {
+      await tx.execute(sql`
+        SELECT set_config('lock_timeout', '1s', true), set_config('statement_timeout', '20s', true),
+               set_config('idle_in_transaction_session_timeout', '20s', true), set_config('jit', 'off', true)`);
+      if (what !== (READS.status as Read)) await requireCatalog(tx);
+      return what.run(tx, input);
+    },
+    { isolationLevel: "repeatable read", accessMode: "read only" },
+  );
+}

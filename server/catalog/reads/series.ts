@@ -1,0 +1,80 @@
+import { type SQL, sql } from "drizzle-orm";
+import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { alignSamples, type Bucket, type Timeline } from "./timeline";
+
+const HOUR = 3600;
+const DAY = 24 * HOUR;
+
+/** In seconds. No bucket is finer than the samples that are still kept at the far end of its range. */
+export const RANGES = {
+  "15m": { length: 900, bucket: 2 },
+  "1h": { length: HOUR, bucket: 20 },
+  "24h": { length: DAY, bucket: 600 },
+  "7d": { length: 7 * DAY, bucket: HOUR },
+  "30d": { length: 30 * DAY, bucket: 4 * HOUR },
+};
+
+const LOGS = {
+  samples: sql`(SELECT log_id AS id, * FROM tidemark.log_samples)`,
+  subjects: sql`(SELECT id, table_name AS name FROM tidemark.logs)`,
+};
+const VIEWS = {
+  samples: sql`(SELECT view_id AS id, * FROM tidemark.view_samples)`,
+  subjects: sql`(SELECT id, tidemark.view_name(id) AS name FROM tidemark.mviews)`,
+};
+export const MEASURES = {
+  "log-bytes": { ...LOGS, value: sql`bytes` },
+  "log-rows": { ...LOGS, value: sql`row_count` },
+  "view-lag": { ...VIEWS, value: sql`lag_seconds` },
+};
+
+export interface SeriesRequest {
+  measure: keyof typeof MEASURES;
+  range: keyof typeof RANGES;
+  /** One log or view; without it, the worst few. */
+  id?: number;
+}
+
+export interface SampleSeries extends Timeline {
+  measure: SeriesRequest["measure"];
+  /** How many logs or views there are to choose from. */
+  total: number;
+}
+
+const SERIES_SHOWN = 6;
+
+/** Ranked by the newest samples alone, so that the cost does not grow with the range. */
+function worstFew({ samples, subjects, value }: (typeof MEASURES)[SeriesRequest["measure"]]): SQL {
+  return sql`ARRAY(
+    SELECT id FROM ${samples} AS s
+    WHERE sampled_at >= (SELECT max(sampled_at) - interval '2 minutes' FROM ${samples} AS newest)
+      AND id IN (SELECT id FROM ${subjects} AS existing)
+    GROUP BY id ORDER BY max(${value}) DESC NULLS LAST, id LIMIT ${SERIES_SHOWN}::integer)`;
+}
+
+/** Each bucket holds its peak, so a spike shows in every range. */
+export async function readSeries(db: Executor, { measure, range, id }: SeriesRequest): Promise<SampleSeries> {
+  const { samples, subjects, value } = MEASURES[measure];
+  const { length, bucket } = RANGES[range];
+  const chosen = await queryRows<{ id: number; name: string }>(
+    db,
+    sql`SELECT id, name FROM ${subjects} AS subject
+        WHERE id = ANY (${id === undefined ? worstFew(MEASURES[measure]) : sql`ARRAY[${id}::integer]`}) ORDER BY id`,
+  );
+  const isChosen = sql`id = ANY (${`{${chosen.map((subject) => subject.id)}}`}::integer[])`;
+  const { now, total, firstEver } = await queryRow<{ now: number; total: number; firstEver: number | null }>(
+    db,
+    sql`SELECT extract(epoch FROM now()) AS now, count(*) AS total,
+               (SELECT extract(epoch FROM min(sampled_at)) FROM ${samples} AS s WHERE ${isChosen}) AS "firstEver"
+        FROM ${subjects} AS subject`,
+  );
+  const buckets = await queryRows<Bucket>(
+    db,
+    sql`SELECT id, max(${value}) AS value,
+               extract(epoch FROM date_bin(make_interval(secs => ${bucket}::integer), sampled_at, 'epoch')) AS start
+        FROM ${samples} AS s
+        WHERE ${isChosen} AND sampled_at BETWEEN now() - make_interval(secs => ${length}::integer) AND clock_timestamp()
+        GROUP BY id, start ORDER BY start`,
+  );
+  return { measure, total, ...alignSamples(chosen, buckets, { from: now - length, now, firstEver, bucket }) };
+}

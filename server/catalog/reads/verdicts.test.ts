@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
+import { createView } from "../../views/create";
+import { refreshView } from "../../views/refresh";
+import { readVerdicts } from "./verdicts";
+import { listViews } from "./views";
+
+test("verdicts come worst first, each naming its cause and what would help", async () => {
+  const { db, run } = await testDatabase();
+  await run("CREATE TABLE orders (amount integer)");
+  const query = "SELECT sum(amount) FROM orders";
+  await createView(db, { name: "failing", query: "SELECT 1 / amount AS x FROM orders", targetLag: null });
+  await createView(db, { name: "late", query, targetLag: "1s" });
+  await createView(db, { name: "calm", query, targetLag: "1 day" });
+  await createView(db, { name: "unfilled", query, targetLag: null, withData: false });
+  await createView(db, { name: "blind", query, refresh: "complete" });
+  await run("INSERT INTO orders VALUES (0); UPDATE tidemark.log_1 SET at = at - interval '2 hours'");
+  await run("UPDATE tidemark.mview_states SET last_refresh_at = last_refresh_at - interval '3 hours'");
+  await expect(refreshView(db, "failing")).rejects.toThrow();
+
+  expect((await readVerdicts(db)).verdicts).toMatchObject([
+    {
+      severity: "bad",
+      headline: "The last refresh of public.failing failed.",
+      detail: expect.stringContaining("division by zero"),
+    },
+    {
+      severity: "warn",
+      headline: expect.stringMatching(/^public.late is 2h.* behind, past its target of 1s/),
+      refresh: "public.late",
+    },
+    { severity: "warn", headline: "public.unfilled needs a complete refresh." },
+    {
+      severity: "warn",
+      detail: expect.stringContaining("public.failing holds it, last refreshed 3h"),
+      purge: { table: "public.orders" },
+    },
+    { severity: "neutral", headline: "1 view is of unknown freshness." },
+    { severity: "good", headline: "1 view is within its target lag." },
+  ]);
+  const { rows } = await listViews(db, { order: "worst" });
+  expect(rows.slice(0, 3).map(({ name }) => name)).toEqual([
+    "public.failing",
+    "public.late",
+    "public.unfilled",
+  ]);
+});
+
+test("with many views, a few are named and the list is paged and filtered", async () => {
+  const { db, run } = await testDatabase();
+  await run(`INSERT INTO tidemark.mviews (relation, created_name, query, refresh_method)
+             SELECT 0, 'v' || to_char(n, 'FM000') || CASE n WHEN 7 THEN '_%' ELSE '' END, '', 'fast'
+             FROM generate_series(1, 260) n`);
+  const { verdicts } = await readVerdicts(db);
+  expect(verdicts).toHaveLength(6);
+  expect(verdicts[0]).toMatchObject({ severity: "bad", headline: "v001 is unusable." });
+  expect(verdicts[5]?.headline).toBe("Another 255 views are in need of attention.");
+
+  expect((await listViews(db, { page: 2 })).rows[0]?.name).toBe("v026");
+  const beyond = await listViews(db, { page: 99 });
+  expect([beyond.total, beyond.page, beyond.rows.length]).toEqual([260, 11, 10]);
+  expect((await listViews(db, { search: "_%" })).rows).toMatchObject([{ name: "v007_%" }]);
+});
