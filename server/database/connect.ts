@@ -2,7 +2,7 @@ import type { SQL } from "drizzle-orm";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsDatabase, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import { TidemarkError } from "../errors";
+import { checkedUrl, invalidUrl } from "./url";
 
 export type Database = PostgresJsDatabase & { $client: postgres.Sql };
 /** A pool or an open transaction. */
@@ -23,14 +23,14 @@ function openClient(url: string | undefined): postgres.Sql {
     onnotice: false,
     connection: { application_name: "tidemark", DateStyle: "ISO" },
   } as const;
+  const checked = url ? checkedUrl(url) : undefined;
   try {
-    return url ? postgres(url, options) : postgres(options);
-  } catch {
+    return checked ? postgres(checked, options) : postgres(options);
+  } catch (error) {
     // The driver's message may quote the URL, password included.
-    throw new TidemarkError(
-      "invalid_url",
-      "The connection URL is not valid.",
-      "Write it as postgres://user:password@host:5432/database, percent-encoding special characters.",
+    const isFile = (error as NodeJS.ErrnoException).syscall !== undefined;
+    throw invalidUrl(
+      isFile ? "a certificate file that it names cannot be read" : "a parameter is not supported",
     );
   }
 }

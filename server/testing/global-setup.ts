@@ -6,6 +6,7 @@ import type { TestProject } from "vitest/node";
 import { installCatalog } from "../catalog/install";
 import { connect, disconnect } from "../database/connect";
 import { startCluster } from "../local-postgres/cluster";
+import { NO_DEFAULT_DATABASE } from "./closed-port";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -16,6 +17,8 @@ declare module "vitest" {
 
 /** One throwaway server for the run, with a template database in which a non-superuser installed Tidemark. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  delete process.env.DATABASE_URL;
+  Object.assign(process.env, NO_DEFAULT_DATABASE);
   const folder = mkdtempSync(path.join(tmpdir(), "tidemark-test-"));
   const cluster = await startCluster(folder, {
     fsync: "off",
