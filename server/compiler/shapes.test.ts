@@ -106,6 +106,8 @@ const SHAPES = {
     "SELECT (SELECT region FROM customers c WHERE c.id = o.customer_id), count(*) FROM orders o GROUP BY 1",
   "a subquery in ON":
     "SELECT c.id, o.total FROM customers c LEFT JOIN orders o ON o.id = (SELECT max(id) FROM orders x WHERE x.customer_id = c.id)",
+  "a correlated aggregate over a sorted subquery":
+    "SELECT id, (SELECT array_agg(total) FROM (SELECT * FROM orders ORDER BY total DESC) o WHERE o.customer_id = c.id) FROM customers c",
   LATERAL:
     "SELECT c.id, l.total FROM customers c, LATERAL (SELECT total FROM orders o WHERE o.customer_id = c.id ORDER BY total DESC LIMIT 2) l",
   "LEFT JOIN LATERAL": `SELECT c.id, l.j FROM customers c LEFT JOIN LATERAL (

@@ -11,7 +11,7 @@ import type {
   Project,
   Union,
 } from "../operators";
-import { column, sortNodes } from "../syntax/columns";
+import { column, STAR, sortNodes } from "../syntax/columns";
 import { printExpression, printSelect, selectOf, targetsOf } from "../syntax/text";
 
 /** What an operator's SQL is built on: its inputs' rows, or their deltas. */
@@ -86,9 +86,7 @@ export function renderPartition(operator: Partition, input: string): string {
     );
   const ids = [...new Set([...operator.columns, ...operator.keys])];
   const values = ids.map((id) => operator.outputs.find((each) => each.id === id)?.value ?? column(id));
-  const ordered = clauses({ sortClause: sortNodes(operator.inputOrder) }, [
-    { ColumnRef: { fields: [{ A_Star: {} }] } },
-  ]);
+  const ordered = clauses({ sortClause: sortNodes(operator.inputOrder) }, [STAR]);
   const source = operator.inputOrder.length > 0 ? `WITH i AS (${input}) ${ordered}` : input;
   return `SELECT * FROM (WITH i AS (${source}) ${clauses(operator.clauses, values)}) p ${ids.length > 0 ? `(${list(ids)})` : ""}`;
 }

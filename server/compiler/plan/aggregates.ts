@@ -120,6 +120,9 @@ export function planGrouping<Above>(
   const keyOf = (value: Node): ColumnId | undefined =>
     keyColumns[keyValues.findIndex((each) => treeKey(each) === treeKey(value))];
   const isPlain = written.length === 1;
+  // Whether such a key reads as NULL inside another expression differs between versions of PostgreSQL.
+  if (!isPlain && keyValues.some((value) => context.freeColumns(value).length === 0))
+    throw new Unsupported("a key of its grouping sets is a constant");
   const keys = new Map(keyColumns.map((key) => [key, isPlain ? key : context.newColumn()]));
   const calls = new Map<string, AggregateCall>();
   const groupings = new Map<ColumnId, ColumnId[]>();
@@ -128,7 +131,7 @@ export function planGrouping<Above>(
     (isInSubquery: boolean) =>
     (node: Node): Node | undefined => {
       const key = keyOf(node);
-      // A constant key is the same above the grouping, except that a grouping set can make it NULL.
+      // A bare literal above the grouping may have another type than the key that is spelled like it.
       if (key && !("A_Const" in node)) return column(required(keys.get(key)));
       if ("SubLink" in node && !isInSubquery) {
         const { subselect, ...rest } = node.SubLink;

@@ -2,7 +2,7 @@ import type { Alias, Node, RangeFunction, RangeVar } from "libpg-query";
 import { quoteIdentifier, quoteLiteral } from "../../database/quote";
 import type { SourceRelation } from "../facts";
 import type { ColumnId, Operator, SortKey } from "../operators";
-import { column } from "../syntax/columns";
+import { column, STAR } from "../syntax/columns";
 import { expression, parseSelect, selectOf } from "../syntax/text";
 import { as, findAll, nameNodes, nameParts, required } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
@@ -134,7 +134,7 @@ export function resolveFunctionItem(context: PlanContext, scope: Scope, call: Ra
   const range = rangeOf(call.alias, names, added);
   // Column definitions name the fields that json_to_record() and its like look for, so they stay as written.
   const own: Node = { RangeFunction: { ...call, functions, lateral: undefined } };
-  const inner = selectOf([{ ColumnRef: { fields: [{ A_Star: {} }] } }], { fromClause: [own] });
+  const inner = selectOf([STAR], { fromClause: [own] });
   const alias = { aliasname: context.newColumn(), colnames: nameNodes(added) };
   const item: Node = call.coldeflist
     ? { RangeSubselect: { lateral: true, subquery: { SelectStmt: inner }, alias } }

@@ -1,6 +1,6 @@
 import type { Node, SelectStmt, SubLink } from "libpg-query";
 import type { Operator } from "../operators";
-import { sortNodes } from "../syntax/columns";
+import { STAR, sortNodes } from "../syntax/columns";
 import { expression, selectOf, targetsOf } from "../syntax/text";
 import { allOf, as, conjunctsOf, nameNodes, nameParts, required } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
@@ -98,11 +98,16 @@ export function embedQuery(context: PlanContext, outer: Scope, select: SelectStm
       fromClause,
       conjuncts.filter((each) => !refersTo(each, outer)),
     );
-    if (order.length > 0 && !clauses.sortClause)
-      throw new Unsupported("a correlated subquery relies on the order of a subquery inside it");
     scope.ranges.push(...alone.ranges);
     conjuncts = conjuncts.filter((each) => refersTo(each, outer));
     items = [context.sourceItem(operator)];
+    // Stored rows have no order, and an aggregate or a LIMIT here may rely on the one that FROM had.
+    if (order.length > 0 && !clauses.sortClause) {
+      const whereClause = allOf(resolve(context, scope, conjuncts.splice(0)));
+      const sorted = selectOf([STAR], { fromClause: items, whereClause, sortClause: sortNodes(order) });
+      const alias = { aliasname: context.newColumn() };
+      items = [{ RangeSubselect: { subquery: { SelectStmt: sorted }, alias } }];
+    }
   }
   const unnamed = selectOf(targetsOf(clauses), clauses);
   return {

@@ -2,6 +2,8 @@ import type { Node } from "libpg-query";
 import type { ColumnId, SortKey } from "../operators";
 import { as, findAll, nameNodes, nameParts, rewrite } from "./tree";
 
+export const STAR: Node = { ColumnRef: { fields: [{ A_Star: {} }] } };
+
 export function column(id: ColumnId): Node {
   return { ColumnRef: { fields: nameNodes([id]) } };
 }
