@@ -1,9 +1,10 @@
+import { readFileSync } from "node:fs";
 import { createView } from "../server/views/create";
 import { expect, test } from "./support/fixtures";
 import { addOrders, createShop, TOTALS } from "./support/shop";
 import { button, fact, openSection, openView, panel, row, rows } from "./support/steps";
 
-test("live updates change values, but move no row under the pointer and wipe no edit", async ({
+test("live updates change values, but move no row under the pointer and wipe or overwrite no edit", async ({
   page,
   visit,
   database,
@@ -27,10 +28,23 @@ test("live updates change values, but move no row under the pointer and wipe no 
   await expect(edited).toContainText("Overridden");
   await expect(edited.getByRole("textbox")).toHaveValue("12");
   await expect(rows(page, "Retention periods")).toHaveCount(2);
-  await button(edited, "Cancel").click();
+  const period = (): Promise<unknown> =>
+    database.sql("SELECT retention_period FROM tidemark.views WHERE name = 'public.second'");
+  await button(edited, "Save").click();
+  await expect(edited.getByRole("alert")).toContainText("It is now “90 days”.");
+  expect(await period()).toBe(90);
+  await button(edited, "Save").click();
+  await expect(edited).toContainText("12 days");
+  expect(await period()).toBe(12);
   await page.getByLabel("Filter by name").fill("EARL");
   await expect(rows(page, "Retention periods")).toHaveText([/public\.earlier/]);
   await expect(page).toHaveURL(/search=EARL/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export CSV").click()]);
+  expect(download.suggestedFilename()).toBe("tidemark-retention.csv");
+  expect(readFileSync(await download.path(), "utf8")).toMatch(
+    /^\uFEFF"name",.*\n"public.earlier",31,true,1,".*Z"\n$/,
+  );
 });
 
 test("a failed panel, a lost database and a lost server are each shown as such", async ({

@@ -2,12 +2,8 @@
 
 import { z } from "zod";
 import { previewDefaultRetention } from "@/server/catalog/reads/retention";
-import {
-  parseRetention,
-  previewRetention,
-  setDefaultRetention,
-  setRetention,
-} from "@/server/views/retention";
+import { parseRetention, previewRetention } from "@/server/views/retention";
+import { editRetention } from "@/server/views/retention-edit";
 import { operation } from "../_server/operation";
 
 /** Without a view, the period is the system default. */
@@ -19,8 +15,7 @@ export const previewRetentionAction = operation(edit, (db, { view, period }) =>
     : previewRetention(db, view, parseRetention(period)),
 );
 
-export const setRetentionAction = operation(edit, (db, { view, period }) =>
-  view === undefined
-    ? setDefaultRetention(db, parseRetention(period))
-    : setRetention(db, view, parseRetention(period)),
+export const setRetentionAction = operation(
+  edit.extend({ seen: z.int32().nullable() }),
+  (db, { view, period, seen }) => editRetention(db, { view, seen, days: parseRetention(period) }),
 );

@@ -26,7 +26,18 @@ export function unwrap<Data>(outcome: Outcome<Data>): Data {
   throw new ProblemError(outcome.problem);
 }
 
+export function apiPath(name: string, input: object): string {
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+  return `/api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+}
+
+const get = (path: string): Promise<Response> => fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+
 export async function getData<Data>(path: string): Promise<Data> {
-  const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
-  return unwrap(await response.json());
+  return unwrap(await (await get(path)).json());
+}
+
+export async function getFile(path: string): Promise<Blob> {
+  const response = await get(path);
+  return response.ok ? response.blob() : unwrap(await response.json());
 }

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import type { ReadInput, ReadName, ReadResult } from "@/server/catalog/reads/registry";
 import type { Problem } from "@/server/errors";
-import { getData, toProblem } from "./request";
+import { apiPath, getData, toProblem } from "./request";
 
 export interface Reading<Data> {
   /** The last answer, which is out of date when there is also a problem. */
@@ -20,8 +20,7 @@ export function useRead<Name extends ReadName>(
   input: ReadInput<Name>,
   pollMs = POLL_MS,
 ): Reading<ReadResult<Name>> {
-  const given = Object.entries(input).filter(([, value]) => value !== undefined);
-  const path = `/api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+  const path = apiPath(name, input);
   const tookMs = useRef(0);
   // A failure is kept as an answer: TanStack would clear an error at each new attempt, and it would blink.
   const { data } = useQuery({

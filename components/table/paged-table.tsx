@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { formatCount } from "@/server/catalog/reads/format";
 import type { Page } from "@/server/catalog/reads/paging";
 import type { Reading } from "../data/use-read";
 import { Empty, Loaded } from "../ui/panel";
 import { Table, type TableProps } from "./table";
+import { usePage } from "./use-listing";
 
 interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
   reading: Reading<Page<Row>>;
@@ -50,7 +51,7 @@ export function PagedTable<Row>({ reading, onPage, empty, ...table }: PagedTable
 
 /** Pages rows that arrive all at once. */
 export function LongTable<Row>({ rows, ...table }: TableProps<Row> & { empty: ReactNode }): ReactNode {
-  const [wanted, setPage] = useState(1);
+  const [wanted, setPage] = usePage(`${table.label.toLowerCase()}-page`);
   const pageSize = 10;
   const page = Math.max(1, Math.min(wanted, Math.ceil(rows.length / pageSize)));
   const shown = rows.slice((page - 1) * pageSize, page * pageSize);

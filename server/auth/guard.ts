@@ -62,10 +62,16 @@ export function guardedAction<Schema extends z.ZodType, Data>(
   return (input) => guard("action", () => work(parseInput(schema, input)));
 }
 
+/** What `work` returns is sent as JSON, unless it is a Response already. */
 export function guardedGet(work: (url: URL) => Promise<unknown>): (request: Request) => Promise<Response> {
   return async (request) => {
     const outcome = await guard("read", () => work(new URL(request.url)));
     const status = "problem" in outcome ? (HTTP_STATUS[outcome.problem.code] ?? 500) : 200;
-    return Response.json(outcome, { status, headers: { "Cache-Control": "no-store" } });
+    const response =
+      "data" in outcome && outcome.data instanceof Response
+        ? outcome.data
+        : Response.json(outcome, { status });
+    response.headers.set("Cache-Control", "no-store");
+    return response;
   };
 }

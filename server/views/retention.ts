@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { settings } from "../catalog/schema/settings";
-import { type Database, queryRow } from "../database/connect";
+import { type Database, type Executor, queryRow } from "../database/connect";
 import { TidemarkError } from "../errors";
 
 /** Days of refresh history: -1 never purges it, and null inherits the system default. */
@@ -33,7 +33,7 @@ export function parseRetention(text: string): RetentionPeriod {
   return checked(Number(days));
 }
 
-export async function setRetention(db: Database, name: string, days: RetentionPeriod): Promise<void> {
+export async function setRetention(db: Executor, name: string, days: RetentionPeriod): Promise<void> {
   await db.execute(sql`SELECT tidemark.set_retention(${name}::text::regclass, ${checked(days)}::integer)`);
 }
 
@@ -51,6 +51,6 @@ export async function previewRetention(db: Database, name: string, days: Retenti
 }
 
 /** Sets the period of every view that has none of its own. */
-export async function setDefaultRetention(db: Database, days: RetentionPeriod): Promise<void> {
+export async function setDefaultRetention(db: Executor, days: RetentionPeriod): Promise<void> {
   await db.update(settings).set({ defaultRetentionPeriod: checked(days) ?? sql`DEFAULT` });
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { PurgeButton } from "@/app/_parts/purge/host";
 import { GrowthChart, useRange } from "@/app/_parts/sample-charts";
 import { useRead } from "@/components/data/use-read";
+import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useListing } from "@/components/table/use-listing";
@@ -54,7 +55,15 @@ export function Logs(): ReactNode {
   return (
     <>
       <PageHeader title="Logs" note="A table's log keeps its changes until every view has read them." />
-      <Panel title="All logs" tools={tools}>
+      <Panel
+        title="All logs"
+        tools={
+          <>
+            {tools}
+            <ExportButton list="logs" input={input} />
+          </>
+        }
+      >
         <PagedTable
           label="Logs"
           reading={useRead("logs", input)}

@@ -27,14 +27,17 @@ function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): Reac
   const { view } = current;
   const helpId = useId();
   const [period, setPeriod] = useState(asTyped(current));
+  // Live updates must not change this: it is how the server tells that somebody else has edited since.
+  const [seen, setSeen] = useState(current.isInherited ? null : current.days);
   const save = useAction(setRetentionAction, {
-    onDone() {
+    onDone(outcome) {
+      if (!outcome.isSaved) return setSeen(outcome.current);
       toast.success(`Saved the ${subject(current)}.`);
       onClose();
     },
   });
   const preview = useAction(previewRetentionAction, {
-    onDone: (records, edit) => records === 0 && save.run(edit),
+    onDone: (records, edit) => records === 0 && save.run({ ...edit, seen }),
   });
   const isBusy = preview.isPending || save.isPending;
   const problem = save.problem ?? preview.problem;
@@ -81,6 +84,11 @@ function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): Reac
           : "Days of refresh history, or “never” to keep it all."}
       </p>
       <ProblemNotice problem={problem} />
+      {save.data?.isSaved === false && (
+        <Notice tone="bad" title="Not saved: somebody has changed this period.">
+          It is now “{seen === null ? "default" : formatRetention(seen)}”. Save again to replace that.
+        </Notice>
+      )}
       {doomed > 0 && (
         <Notice
           tone="warn"
@@ -89,7 +97,7 @@ function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): Reac
           <Button
             variant="danger"
             busy={save.isPending}
-            onClick={() => save.run({ view, period })}
+            onClick={() => save.run({ view, period, seen })}
             className="my-1"
           >
             Save, and let them go

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useListing } from "@/components/table/use-listing";
@@ -101,7 +102,15 @@ export function Retention(): ReactNode {
           <Loaded reading={summary}>{PeriodChart}</Loaded>
         </Panel>
       </div>
-      <Panel title="Period of each view" tools={tools}>
+      <Panel
+        title="Period of each view"
+        tools={
+          <>
+            {tools}
+            <ExportButton list="retention" input={input} />
+          </>
+        }
+      >
         <PagedTable
           label="Retention periods"
           reading={list}

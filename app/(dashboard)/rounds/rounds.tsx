@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import { runRoundsAction } from "@/app/_actions/catalog";
 import { toastProblem, useAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
+import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useChoice, usePage } from "@/components/table/use-listing";
@@ -73,7 +74,15 @@ export function Rounds(): ReactNode {
       </PageHeader>
       <TaskSummary task={task} />
       <RoundCharts task={task} />
-      <Panel title="Round logs" tools={showChoice}>
+      <Panel
+        title="Round logs"
+        tools={
+          <>
+            {showChoice}
+            <ExportButton list="rounds" input={{ task, show }} />
+          </>
+        }
+      >
         <PagedTable
           label="Round logs"
           reading={useRead("rounds", { task, show, page })}

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { RefreshButton } from "@/app/_parts/refresh-button";
 import { LagAgainstTarget, StateBadge } from "@/app/_parts/view-status";
 import { useRead } from "@/components/data/use-read";
+import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useListing, usePage } from "@/components/table/use-listing";
@@ -56,7 +57,15 @@ export function Views(): ReactNode {
           New view
         </Link>
       </PageHeader>
-      <Panel title="Tidemark views" tools={tools}>
+      <Panel
+        title="Tidemark views"
+        tools={
+          <>
+            {tools}
+            <ExportButton list="views" input={input} />
+          </>
+        }
+      >
         <PagedTable
           label="Views"
           reading={useRead("views", input)}

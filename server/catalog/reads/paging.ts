@@ -3,6 +3,8 @@ import { type Executor, queryRow, queryRows } from "../../database/connect";
 
 export interface PageRequest {
   page?: number;
+  /** Instead of the list's own. */
+  pageSize?: number;
   /** Part of a name, in any case. */
   search?: string;
   order?: string;
@@ -31,8 +33,9 @@ interface Listing {
 export async function readPage<Row>(
   db: Executor,
   request: PageRequest,
-  { from, order, row, pageSize = 25 }: Listing,
+  { from, order, row, pageSize: usualSize = 25 }: Listing,
 ): Promise<Page<Row>> {
+  const { pageSize = usualSize } = request;
   const { total } = await queryRow<{ total: number }>(db, sql`SELECT count(*) AS total FROM ${from}`);
   const page = Math.max(1, Math.min(request.page ?? 1, Math.ceil(total / pageSize)));
   const rows = await queryRows<Row>(

@@ -26,7 +26,7 @@ const read = <Input, Result>(
   run: (db: Executor, input: NoInfer<Input>) => Promise<Result>,
 ): Read<Input, Result> => ({ input, run });
 
-const keyOf = <Key extends string>(record: Record<Key, unknown>): z.ZodType<Key> =>
+export const keyOf = <Key extends string>(record: Record<Key, unknown>): z.ZodType<Key> =>
   z.enum(Object.keys(record) as Key[]);
 
 const id = z.coerce.number().pipe(z.int32());

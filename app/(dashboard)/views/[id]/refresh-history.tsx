@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { usePage } from "@/components/table/use-listing";
@@ -36,6 +37,7 @@ export function RefreshHistory({ viewId }: { viewId: number }): ReactNode {
     <Panel
       title="Refresh history"
       note="A fast refresh reads only the logs. A complete one runs the whole query, and says why."
+      tools={<ExportButton list="refreshes" input={{ id: viewId }} />}
     >
       <PagedTable
         label="Refresh history"
