@@ -20,6 +20,8 @@ function openClient(url: string | undefined): postgres.Sql {
     prepare: false,
     connect_timeout: 10,
     idle_timeout: 60,
+    // Seconds. By default the driver goes on failing for up to 20 after the database is back.
+    backoff: 1,
     onnotice: false,
     connection: { application_name: "tidemark", DateStyle: "ISO" },
   } as const;

@@ -1,6 +1,6 @@
 // Plain JavaScript, because `npm start` and `npm test` use it before anything is built.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import path from "node:path";
 
 const OLDEST_VERSION = 15;
@@ -42,7 +42,8 @@ export function findPostgresBinaries() {
   for (const folder of candidateFolders()) {
     if (!folder || !existsSync(path.join(folder, "initdb"))) continue;
     const version = /\d+/.exec(outputOf(path.join(folder, "postgres"), "--version"));
-    if (Number(version) >= OLDEST_VERSION) return folder;
+    // A folder on PATH may link to the server alone, without its clients.
+    if (Number(version) >= OLDEST_VERSION) return path.dirname(realpathSync(path.join(folder, "initdb")));
   }
   return undefined;
 }
