@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../database/connect";
 import { TidemarkError } from "../errors";
+import { parseName } from "../views/find";
 
 /** A table's name as spelled in SQL, or a log's id. */
 export type LogName = string | number;
@@ -11,16 +12,17 @@ export interface FoundLog {
 }
 
 async function logIdOf(db: Executor, table: string): Promise<number> {
+  const { qualified, spelled } = await parseName(db, table);
   // A log whose table is gone is listed under the name that the table had.
   const { id } = await queryRow<{ id: number | null }>(
     db,
     sql`SELECT coalesce(
-          tidemark.log_id(to_regclass(${table}::text)),
+          tidemark.find_log(to_regclass(${spelled}::text)),
           (SELECT min(id) FROM tidemark.mlogs
-           WHERE created_name = ${table}::text AND tidemark.log_base_table(id) IS NULL)) AS id`,
+           WHERE tidemark.log_name(id) = ${qualified}::text)) AS id`,
   );
   if (id !== null) return id;
-  const required = sql`SELECT tidemark.require_log(${table}::text::regclass) AS id`;
+  const required = sql`SELECT tidemark.require_log(${spelled}::text::regclass) AS id`;
   return (await queryRow<{ id: number }>(db, required)).id;
 }
 

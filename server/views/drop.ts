@@ -16,7 +16,7 @@ function logsOf(
 ): Promise<{ id: number; table: string; isLastReader: boolean }[]> {
   return queryRows(
     db,
-    sql`SELECT l.id, coalesce(tidemark.qualified_name(tidemark.log_base_table(l.id)), l.created_name) AS table,
+    sql`SELECT l.id, tidemark.log_name(l.id) AS table,
           NOT EXISTS (SELECT FROM tidemark.mlog_readers o WHERE o.log_id = l.id AND o.view_id <> r.view_id) AS "isLastReader"
         FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id WHERE r.view_id = ${viewId} ORDER BY 2`,
   );

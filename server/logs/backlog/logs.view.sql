@@ -1,7 +1,7 @@
 -- Every log with its size, watermark and purge ledger. A query pays only for the columns that it selects.
 CREATE OR REPLACE VIEW tidemark.logs AS
 SELECT l.id,
-       coalesce(tidemark.qualified_name(tidemark.log_base_table(l.id)), l.created_name) AS table_name,
+       tidemark.log_name(l.id) AS table_name,
        l.kind,
        (SELECT coalesce(sum(c.row_count), 0)::bigint FROM tidemark.count_log(l.id, NULL, true) c) AS row_count,
        tidemark.log_bytes(l.id, false) AS bytes,

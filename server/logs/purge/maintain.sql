@@ -10,7 +10,7 @@ DECLARE
   step record;
 BEGIN
   PERFORM tidemark.require_read_committed();
-  FOR log IN SELECT l.id, l.created_name FROM tidemark.mlogs l ORDER BY random() LOOP
+  FOR log IN SELECT l.id FROM tidemark.mlogs l ORDER BY random() LOOP
     CONTINUE WHEN tidemark.has_live_run(log.id);
     BEGIN
       step := tidemark.tend_log(log.id, NULL, may_wait => true);
@@ -19,7 +19,7 @@ BEGIN
     EXCEPTION WHEN read_only_sql_transaction THEN
       RAISE;
     WHEN OTHERS THEN
-      RAISE WARNING 'The log of % was not purged: %', log.created_name, SQLERRM USING ERRCODE = SQLSTATE;
+      RAISE WARNING 'The log of % was not purged: %', tidemark.log_name(log.id), SQLERRM USING ERRCODE = SQLSTATE;
     END;
     EXIT WHEN clock_timestamp() > deadline;
   END LOOP;

@@ -19,7 +19,7 @@ async function purgeOnce({ db, id, stepsTaken }: Step): Promise<StepResult> {
 export const logPurge: Task = {
   name: "log_purge",
   subjects: mlogs,
-  subjectName: sql`coalesce(tidemark.qualified_name(tidemark.log_base_table(id)), created_name)`,
+  subjectName: sql`tidemark.log_name(id)`,
   // A purge step sets its own size, so any step that removes rows is a tick's worth.
   rowsPerTick: 1,
   step: purgeOnce,

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
+import { startJob } from "../testing/fixtures";
+import { ManualClock } from "../testing/manual-clock";
+import { addLag, addSummedTable } from "../testing/sample-views";
+import { samplerJob } from "./job";
+import { SERIES } from "./series";
+
+test("two servers sample every log and view once an interval between them", async () => {
+  const t = await testDatabase();
+  const clock = new ManualClock();
+  const startServer = (): void => {
+    for (const series of SERIES)
+      startJob({ db: t.db, clock }, (context) => samplerJob(context, series, 10_000));
+  };
+  await addSummedTable(t, "a");
+  startServer();
+  await clock.asleep(2);
+  await clock.advance(3000);
+  startServer();
+  await clock.asleep(4);
+  await addLag(t, "a", "1 hour");
+  await clock.advance(26_000);
+
+  expect(
+    await t.run("SELECT row_count AS rows, bytes > 0 AS sized FROM tidemark.log_samples ORDER BY sampled_at"),
+  ).toEqual([0, 1, 1].map((rows) => ({ rows, sized: true })));
+  expect(
+    await t.run(
+      "SELECT floor(lag_seconds / 3600) AS hours, pending_rows FROM tidemark.view_samples ORDER BY sampled_at",
+    ),
+  ).toEqual([0, 1, 1].map((n) => ({ hours: n, pending_rows: n })));
+});
+
+test("the samples of a view that is gone age out like any others", async () => {
+  const t = await testDatabase();
+  const clock = new ManualClock();
+  await t.run(
+    "INSERT INTO tidemark.view_samples (view_id, sampled_at) VALUES (9, now() - interval '40 days')",
+  );
+  for (const series of SERIES)
+    startJob({ db: t.db, clock }, (context) => samplerJob(context, series, 10_000));
+  await clock.asleep(2);
+  expect(await t.run("SELECT FROM tidemark.view_samples")).toEqual([]);
+});
