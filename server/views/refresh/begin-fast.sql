@@ -20,7 +20,7 @@ BEGIN
     log_rows := log_rows + pending.rows;
     IF pending.marker IS NOT NULL THEN
       reason := format(CASE pending.marker WHEN 'T' THEN '%s was truncated' ELSE 'a change to %s could not be logged' END,
-                       tidemark.qualified_name(tidemark.log_base_table(log_id)));
+                       tidemark.log_name(log_id));
     END IF;
   END LOOP;
   IF reason IS NULL AND by_cost THEN

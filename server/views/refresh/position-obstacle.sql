@@ -16,10 +16,13 @@ BEGIN
     RETURN 'an enum label was renamed';
   END IF;
   RETURN (
-    SELECT format(found.obstacle, tidemark.qualified_name(tidemark.log_base_table(l.id)))
+    SELECT format(found.obstacle, tidemark.log_name(l.id))
     FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id, LATERAL (SELECT CASE
       WHEN fingerprint -> 'tables' -> l.id::text IS DISTINCT FROM state.fingerprint -> 'tables' -> l.id::text
         THEN 'the triggers or partitions of %s were altered, so its log may lack changes'
+      WHEN fingerprint -> 'attachments' -> l.id::text -> 0 <> state.fingerprint -> 'attachments' -> l.id::text -> 0
+       AND fingerprint -> 'attachments' -> l.id::text -> 1 <> state.fingerprint -> 'attachments' -> l.id::text -> 1
+        THEN '%s may have been written through a parent table, so its log may lack changes'
       WHEN NOT tidemark.covers(state.position, l.purged_position) THEN 'the log of %s was purged past its position'
     END) AS found (obstacle)
     WHERE r.view_id = state.view_id AND found.obstacle IS NOT NULL LIMIT 1

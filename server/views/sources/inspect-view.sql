@@ -1,8 +1,8 @@
 -- Looks at everything that triggers cannot see.
 --
 -- `obstacle` says why the view cannot be refreshed fast for as long as things stay as they are.
--- Otherwise `fingerprint` describes them: a fast refresh may follow another refresh only if the new
--- fingerprint contains the old.
+-- Otherwise `fingerprint` describes them: tidemark.position_obstacle() compares it with the one that
+-- the last refresh left.
 CREATE OR REPLACE FUNCTION tidemark.inspect_view(view_id integer, OUT obstacle text, OUT fingerprint jsonb)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
@@ -14,6 +14,7 @@ DECLARE
   triggers record;
   origins jsonb := '{}';
   tables jsonb := '{}';
+  attachments jsonb := '{}';
 BEGIN
   SELECT CASE
     WHEN tidemark.plan_is_outdated(view_id)
@@ -39,11 +40,13 @@ BEGIN
     END IF;
     origins := origins || jsonb_build_object(reader.log_id, tidemark.log_origin(reader.log_id));
     tables := tables || jsonb_build_object(reader.log_id, triggers.version);
+    attachments := attachments || jsonb_build_object(reader.log_id, tidemark.attachment_marks(base));
   END LOOP;
 
   fingerprint := jsonb_build_object(
     'origins', origins,
     'tables', tables,
+    'attachments', attachments,
     'routines', (SELECT coalesce(jsonb_object_agg(r.routine::oid, r.version), '{}') FROM tidemark.view_routines(sources) r),
     'labels', (
       SELECT coalesce(jsonb_object_agg(e.oid, e.enumlabel), '{}')

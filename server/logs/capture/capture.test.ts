@@ -1,0 +1,192 @@
+import { expect, test } from "vitest";
+import { psql } from "../../testing/programs";
+import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../../testing/shop";
+import { refreshView } from "../../views/refresh";
+
+test.each([
+  [
+    "MERGE",
+    `MERGE INTO orders o USING (VALUES (1), (2), (99)) s (id) ON o.id = s.id
+     WHEN MATCHED AND o.id = 1 THEN DELETE WHEN MATCHED THEN UPDATE SET total = 5 WHEN NOT MATCHED THEN INSERT VALUES (99, 1, 2, 3)`,
+  ],
+  [
+    "ON CONFLICT",
+    "INSERT INTO customers VALUES (1, 'x'), (50, 'y') ON CONFLICT (id) DO UPDATE SET region = 'z'",
+  ],
+  ["COPY", "COPY orders (customer_id, total) FROM STDIN;\n1\t5\n2\t6\n\\.\n"],
+  [
+    "a writable CTE that changes one table twice",
+    "WITH gone AS (DELETE FROM orders WHERE id < 9 RETURNING *) INSERT INTO orders SELECT id, 11, total, 0 FROM gone",
+  ],
+  [
+    "a cascade",
+    `ALTER TABLE orders ADD FOREIGN KEY (customer_id) REFERENCES customers ON DELETE CASCADE ON UPDATE CASCADE NOT VALID;
+     DELETE FROM customers WHERE id = 1; UPDATE customers SET id = 20, region = 'x' WHERE id = 2`,
+  ],
+  [
+    "triggers that change the row and the table",
+    `CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+       NEW.total := 1; UPDATE orders SET discount = discount + 1 WHERE id < 3; RETURN NEW; END $$;
+     CREATE TRIGGER b BEFORE INSERT ON orders FOR EACH ROW EXECUTE FUNCTION meddle();
+     CREATE TRIGGER a AFTER INSERT ON orders FOR EACH ROW EXECUTE FUNCTION meddle(); ${NEW_ORDER}`,
+  ],
+  ["a replica session", `SET session_replication_role = replica; ${everyKindOfWrite()}`],
+])("the log records %s", async (_, script) => {
+  const { urlFor, check } = await shop();
+  await psql(urlFor("postgres"), script);
+  expect((await check()).rows_added).toBeGreaterThan(0);
+});
+
+test.each([
+  ["an added column", "ALTER TABLE orders ADD extra float DEFAULT random()"],
+  ["a dropped column", "ALTER TABLE orders DROP note"],
+  ["a retyped column", "ALTER TABLE orders ALTER note TYPE int USING 0"],
+  ["a renamed column that the view reads", 'ALTER TABLE orders RENAME total TO "it\'s %s $body$"'],
+  [
+    "another column taking the name of one that it reads",
+    "ALTER TABLE orders RENAME total TO x; ALTER TABLE orders RENAME note TO total",
+  ],
+  [
+    "columns named like the trigger's variables",
+    "ALTER TABLE orders RENAME total TO seq; ALTER TABLE orders RENAME discount TO r",
+  ],
+  ["a renamed table", "ALTER TABLE orders RENAME TO purchases", "purchases"],
+  ["a moved table", "CREATE SCHEMA s; ALTER TABLE orders SET SCHEMA s", "s.orders"],
+  ["VACUUM FULL", "VACUUM FULL orders"],
+])("writes go on and refreshes stay fast after %s", async (_, change, table = "orders") => {
+  const { run, session, check } = await shop();
+  const [warm, old] = [session(), session()];
+  await warm(everyKindOfWrite());
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await run(change);
+  await old(`INSERT INTO ${table} VALUES (1, 2, 3, 4); COMMIT`);
+  await warm(everyKindOfWrite(table));
+  await check();
+  await warm(everyKindOfWrite(table));
+  await check();
+});
+
+test.each([
+  ["TRUNCATE", "TRUNCATE orders", "public.orders was truncated"],
+  [
+    "a load with triggers disabled",
+    `ALTER TABLE orders DISABLE TRIGGER USER; ${NEW_ORDER}; ALTER TABLE orders ENABLE TRIGGER USER`,
+    "triggers",
+  ],
+  ["a dropped trigger", "DROP TRIGGER tidemark_2_insert ON orders", "triggers"],
+])("after %s FAST refuses, and FORCE refreshes completely, once", async (_, change, reason) => {
+  const { db, run, check } = await shop();
+  await run(`${NEW_ORDER}; ${change}; ${NEW_ORDER}`);
+  await expect(check()).rejects.toThrow(reason);
+  expect(await refreshView(db, "sales")).toMatchObject({
+    method: "complete",
+    reason: expect.stringContaining(reason),
+  });
+  await run(everyKindOfWrite());
+  await check();
+});
+
+test.each([
+  "ALTER TABLE orders DROP discount CASCADE; ALTER TABLE orders DROP note; ALTER TABLE orders ADD other int",
+  "DROP TABLE customers CASCADE",
+  "DROP VIEW sales",
+  "DROP TABLE tidemark.log_2 CASCADE",
+  "DROP SEQUENCE tidemark.log_2_open CASCADE",
+  "DROP SCHEMA tidemark CASCADE",
+])("writes go on after %s", async (change) => {
+  const { run, session, value } = await shop();
+  const warm = session();
+  await warm(NEW_ORDER);
+  await run(change);
+  for (const writer of [warm, session()]) await writer(everyKindOfWrite());
+  expect(await value("SELECT count(*) FROM orders")).toBe(44);
+});
+
+test("writes go on while the catalog is locked", async () => {
+  const { run, session, check } = await shop();
+  const locker = session();
+  await locker("BEGIN; LOCK tidemark.mlogs, tidemark.stones, tidemark.mviews, tidemark.settings");
+  await run(`SET lock_timeout = '1ms'; ${everyKindOfWrite()}`);
+  await locker("COMMIT");
+  await check();
+});
+
+test("a role with rights on the table alone can write, and default privileges show it no log or store", async () => {
+  const everyone =
+    "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC; ALTER DEFAULT PRIVILEGES GRANT ALL ON SEQUENCES TO PUBLIC";
+  const { run, session, createRole, check } = await shop({}, `${everyone}; ${SHOP}`);
+  const role = await createRole();
+  await session(role)(`SET search_path = public, pg_catalog; ${everyKindOfWrite()}`);
+  await check();
+  await run("SELECT tidemark.add_stone(1)");
+  const open = await run(`SELECT relname FROM pg_class WHERE relnamespace = 'tidemark'::regnamespace
+    AND relkind IN ('r', 'p', 'v', 'S') AND has_table_privilege('${role}', oid, 'SELECT, UPDATE')`);
+  expect(open).toEqual([]);
+  await expect(session(role)("SELECT tidemark.refresh('sales')")).rejects.toThrow("permission denied");
+});
+
+test("every definer function pins its search path", async () => {
+  const { run } = await shop();
+  const definers = await run("SELECT proname, proconfig::text FROM pg_proc WHERE prosecdef");
+  expect(definers.length).toBeGreaterThan(2);
+  expect(definers.filter(({ proconfig }) => !proconfig?.includes("search_path="))).toEqual([]);
+});
+
+const PARTITIONED = SHOP.replace(
+  "discount int, note text);",
+  `discount int, note text) PARTITION BY RANGE (id);
+   CREATE TABLE early PARTITION OF orders FOR VALUES FROM (0) TO (20);
+   CREATE TABLE late (note text, discount int, total int, customer_id int, id int);
+   ALTER TABLE orders ATTACH PARTITION late FOR VALUES FROM (20) TO (1000);`,
+);
+
+test("writes through a parent, to a leaf and across partitions are logged", async () => {
+  const { run, check } = await shop({}, PARTITIONED);
+  await run(`${everyKindOfWrite()}; UPDATE late SET total = discount; DELETE FROM early WHERE id < 4`);
+  await check();
+  await run(`ALTER TABLE orders RENAME total TO amount; UPDATE late SET amount = 9; ${everyKindOfWrite()}`);
+  await check();
+});
+
+test.each([
+  "CREATE TABLE more AS SELECT 1000 AS id, 1 AS customer_id, 2 AS total, 3 AS discount, '' AS note; ALTER TABLE orders ATTACH PARTITION more DEFAULT",
+  "ALTER TABLE orders DETACH PARTITION early",
+  "ALTER TABLE orders DETACH PARTITION early; DELETE FROM early; ALTER TABLE orders ATTACH PARTITION early FOR VALUES FROM (0) TO (20)",
+  "DROP TABLE early",
+  "TRUNCATE early",
+])("a view notices %s", async (change) => {
+  const { run, check } = await shop({}, PARTITIONED);
+  await run(change);
+  expect(await check("force")).toMatchObject({ method: "complete" });
+  await run(NEW_ORDER);
+  await check();
+});
+
+test.each([
+  ["gains a child", "CREATE TABLE child () INHERITS (orders); INSERT INTO child VALUES (1, 2, 3, 4)"],
+  [
+    "has a child for a while",
+    `CREATE TABLE child () INHERITS (orders); INSERT INTO child VALUES (1, 2, 3, 4);
+     UPDATE orders SET total = total + 1; DROP TABLE child`,
+  ],
+  [
+    "becomes a partition",
+    `CREATE TABLE parent (LIKE orders) PARTITION BY LIST (id); ALTER TABLE parent ATTACH PARTITION orders DEFAULT;
+     ${everyKindOfWrite("parent")}`,
+  ],
+  [
+    "is a partition for a while",
+    `CREATE TABLE parent (LIKE orders) PARTITION BY LIST (id); ALTER TABLE parent ATTACH PARTITION orders DEFAULT;
+     ${everyKindOfWrite("parent")}; ALTER TABLE parent DETACH PARTITION orders`,
+  ],
+  ["is unlogged", `ALTER TABLE orders SET UNLOGGED; ${NEW_ORDER}`],
+  [
+    "forces row security",
+    `ALTER TABLE orders ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+     CREATE POLICY some_rows ON orders USING (id < 9) WITH CHECK (true); ${NEW_ORDER}`,
+  ],
+])("a view stays right when its table %s", async (_, change) => {
+  const { run, check } = await shop();
+  await run(change);
+  await check("force");
+});
