@@ -20,7 +20,12 @@ export class TidemarkError extends Error {
 
 const CONNECTION_FAILURE = /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|EPIPE|CONNECT)/;
 
+/** By SQLSTATE, or by its first two characters. */
 const HINTS: Record<string, string> = {
+  "22": "Correct that value, or the expression that meets it.",
+  "42": "Correct the SQL; PostgreSQL refuses it as written.",
+  "3F000": "Check the schema's spelling, or create it.",
+  "42701": "Give each column a name of its own with AS.",
   "28000": "Check the user name in the connection URL, and the server's pg_hba.conf.",
   "28P01": "Check the user name and password in the connection URL.",
   "3D000": "Check the database name in the connection URL.",
@@ -40,7 +45,11 @@ export function describeError(error: unknown): Problem {
   if (cause instanceof TidemarkError) return { code: cause.code, message: cause.message, hint: cause.hint };
   if (cause instanceof postgres.PostgresError) {
     const message = cause.detail ? `${cause.message}: ${cause.detail}` : cause.message;
-    return { code: cause.code, message, hint: cause.hint ?? HINTS[cause.code] };
+    return {
+      code: cause.code,
+      message,
+      hint: cause.hint ?? HINTS[cause.code] ?? HINTS[cause.code.slice(0, 2)],
+    };
   }
   if (!(cause instanceof Error)) return { code: "unexpected", message: String(cause) };
   const { code = "", syscall } = cause as NodeJS.ErrnoException;

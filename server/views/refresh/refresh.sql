@@ -5,6 +5,7 @@ RETURNS tidemark.refresh_stats
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   view_id integer := tidemark.view_id(view);
+  detail text;
 BEGIN
   method := lower(btrim(method));
   IF method NOT IN ('fast', 'force', 'complete') THEN
@@ -23,5 +24,10 @@ BEGIN
     PERFORM tidemark.refresh(tidemark.view_relation(i.upstream_id), method, nested)
     FROM tidemark.view_inputs(view_id) i WHERE i.upstream_id IS NOT NULL ORDER BY i.upstream_id;
   END IF;
-  RETURN tidemark.refresh_view(view_id, method);
+  BEGIN
+    RETURN tidemark.refresh_view(view_id, method);
+  EXCEPTION WHEN unique_violation THEN
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
+    PERFORM tidemark.report_duplicate(view_id, detail);
+  END;
 END $$;

@@ -1,0 +1,150 @@
+import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
+import { expectEqualsQuery, refreshAndCompare } from "../../testing/views";
+import { createView } from "../create";
+
+const CASE_BLIND =
+  "CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)";
+const LONG_TEXT = "(SELECT string_agg(md5(n::text), '') FROM generate_series(1, 2000) n)";
+
+test.each([
+  {
+    name: "partly NULL keys form one group",
+    table: "a int, b int",
+    query: "SELECT a, b, count(*), max(a) FROM t GROUP BY 1, 2",
+    changes: [
+      "INSERT INTO t VALUES (1, NULL), (NULL, 1), (NULL, NULL)",
+      "INSERT INTO t TABLE t",
+      "DELETE FROM t WHERE a = 1",
+    ],
+  },
+  {
+    name: "a sum whose last value leaves is NULL",
+    table: "a int",
+    query: "SELECT count(*), sum(a), avg(a) FROM t",
+    changes: ["INSERT INTO t VALUES (1), (NULL)", "DELETE FROM t WHERE a = 1", "DELETE FROM t"],
+  },
+  {
+    name: "equal values that differ are told apart",
+    setUp: CASE_BLIND,
+    table: "a numeric, b text COLLATE blind, c interval",
+    query: "SELECT a, b, c FROM t",
+    changes: [
+      "INSERT INTO t VALUES (1.0, 'a', '1 day'), (1.0, 'a', '1 day')",
+      "UPDATE t SET a = 1.00",
+      "UPDATE t SET b = 'A'",
+      "UPDATE t SET c = '24 hours'",
+    ],
+  },
+  {
+    name: "a group shows a key that one of its rows still has",
+    setUp: CASE_BLIND,
+    table: "id int, a numeric, b text COLLATE blind",
+    query: "SELECT a, b, count(*), max(b) FROM t GROUP BY 1, 2",
+    changes: [
+      "INSERT INTO t VALUES (1, 1.0, 'a')",
+      "INSERT INTO t VALUES (2, 1.00, 'A'); DELETE FROM t WHERE id = 1",
+    ],
+  },
+  {
+    name: "floats and special values leave no residue",
+    table: "id int, f float8, n numeric",
+    query: "SELECT sum(f) AS f, avg(f), sum(n) AS n FROM t",
+    changes: [
+      "INSERT INTO t VALUES (0, 1, 1)",
+      ...["1e20", "'NaN'", "'Infinity'"].flatMap((value) => [
+        `INSERT INTO t VALUES (1, ${value}, ${value})`,
+        "DELETE FROM t WHERE id = 1",
+      ]),
+    ],
+  },
+  {
+    name: "sums pass the range of their terms",
+    table: "a int, b bigint, m money",
+    query: "SELECT sum(a) AS a, sum(b) AS b, avg(b), sum(m) AS m FROM t",
+    changes: [
+      "INSERT INTO t SELECT -2147483648, -9223372036854775808, 1.5 FROM generate_series(1, 3)",
+      "DELETE FROM t WHERE ctid = '(0,1)'",
+    ],
+  },
+  {
+    name: "types without equality, enums, composites and generated columns pass through",
+    setUp: "CREATE TYPE mood AS ENUM ('low', 'high'); CREATE TYPE pair AS (j json, n numeric)",
+    table: "id int, j json, x xml, p point, m mood[], c pair, twice int GENERATED ALWAYS AS (id * 2) STORED",
+    query: "TABLE t",
+    changes: [
+      `INSERT INTO t SELECT 1, '{"a": 1}', '<a/>', '(1,2)', '{low}', '({},1.0)' FROM generate_series(1, 2)`,
+      `UPDATE t SET j = '{"a":1}', c.n = 1.00 WHERE ctid = '(0,1)'`,
+      "UPDATE t SET id = 2, c = (NULL, NULL)",
+      "UPDATE t SET c = NULL",
+    ],
+  },
+  {
+    name: "a key may be too large for an index",
+    table: "a text, b int",
+    query: "SELECT a, n, x.b FROM (SELECT a, min(b) AS n FROM t GROUP BY 1) g JOIN t x USING (a)",
+    changes: [`INSERT INTO t SELECT ${LONG_TEXT}, generate_series(1, 2)`, "DELETE FROM t WHERE b = 1"],
+  },
+  {
+    name: "an outer join may make a NOT NULL domain NULL",
+    setUp: "CREATE DOMAIN required AS int NOT NULL",
+    table: "a required",
+    query: "SELECT x.a, y.a AS next FROM t x LEFT JOIN t y ON y.a = x.a + 1",
+    changes: ["INSERT INTO t VALUES (1)", "INSERT INTO t VALUES (2)", "DELETE FROM t WHERE a = 2"],
+  },
+  {
+    name: "an expression is not run on a row that came and went",
+    table: "a int",
+    query: "SELECT 10 / a AS ratio FROM t",
+    changes: ["INSERT INTO t VALUES (0); UPDATE t SET a = 2"],
+  },
+  {
+    name: "an expression is not run on rows that never coexisted",
+    table: "side int, a int",
+    query: "SELECT sum(10 / (x.a - y.a)) FROM t x JOIN t y ON y.side = x.side + 1 AND 10 / (x.a - y.a) <> 0",
+    changes: ["INSERT INTO t VALUES (1, 1), (2, 2)", "UPDATE t SET a = a + 1", "UPDATE t SET a = 5 - a"],
+  },
+])("$name", async ({ setUp = "SELECT", table, query, changes }) => {
+  const { db, run } = await testDatabase();
+  await run(`${setUp}; CREATE TABLE t (${table})`);
+  await createView(db, { name: "v", query, refresh: "fast" });
+  for (const change of changes) {
+    await run(change);
+    await refreshAndCompare(run, "v", query);
+  }
+});
+
+test("the settings of whoever writes or refreshes do not change the answer", async () => {
+  const { db, run, session } = await testDatabase();
+  const query = `SELECT date_trunc('day', at) AS day, at::date::text AS printed, to_char(at, 'HH24') AS hour, f, count(*)
+    FROM t GROUP BY 1, 2, 3, 4`;
+  await run("CREATE TABLE t (at timestamptz, f float8)");
+  await createView(db, { name: "v", query });
+  const abroad = session();
+  await abroad(
+    "SET TimeZone = 'Pacific/Chatham'; SET DateStyle = German; SET search_path = ''; SET extra_float_digits = -5",
+  );
+  for (const method of ["fast", "complete"]) {
+    await abroad(
+      "INSERT INTO public.t VALUES ('2020-01-01 23:00Z', 0.3), ('2020-01-01 23:00Z', 0.1::float8 + 0.2)",
+    );
+    await abroad(`SELECT tidemark.refresh('public.v', '${method}')`);
+    await expectEqualsQuery(run, "v", query);
+  }
+});
+
+test("a violated unique index fails the refresh with the key, and not the write", async () => {
+  const { db, run, value } = await testDatabase();
+  await run("CREATE TABLE t (a int, b int); INSERT INTO t VALUES (1, 1), (2, 2)");
+  const query = "SELECT a, sum(b) AS b FROM t GROUP BY 1";
+  await createView(db, { name: "v", query, uniqueIndexes: ["b"] });
+  await run("UPDATE t SET b = 3 - b");
+  await refreshAndCompare(run, "v", query);
+  await run("UPDATE t SET b = 7");
+  await expect(run("SELECT tidemark.refresh('v')")).rejects.toMatchObject({
+    detail: expect.stringContaining("(b)=(7)"),
+  });
+  expect(await value("SELECT sum(b)::int FROM v")).toBe(3);
+  await run("UPDATE t SET b = a");
+  await refreshAndCompare(run, "v", query);
+});

@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../../testing/shop";
+import { expectEqualsQuery } from "../../testing/views";
+import { createView } from "../create";
+import { refreshView } from "../refresh";
+
+test("a replaced plain view is noticed from SQL, and compiled again from Node", async () => {
+  const { db, run, check } = await shop(
+    { query: "SELECT count(*), sum(total) FROM large" },
+    `${SHOP}; CREATE VIEW large AS SELECT total FROM orders WHERE total > 100`,
+  );
+  await run("CREATE OR REPLACE VIEW large AS SELECT total FROM orders JOIN customers c ON c.id = discount");
+  expect(await check("force")).toMatchObject({
+    method: "complete",
+    reason: expect.stringContaining("replaced"),
+  });
+  await refreshView(db, "sales");
+  await run("DELETE FROM customers WHERE id = 2");
+  await check();
+});
+
+test.each([
+  [
+    "a replaced function",
+    "CREATE OR REPLACE FUNCTION band(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 % 2'",
+  ],
+  [
+    "a replaced function that another calls",
+    "CREATE OR REPLACE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 4'",
+  ],
+  ["a renamed enum label", "ALTER TYPE mood RENAME VALUE 'low' TO 'down'"],
+])("%s forces one complete refresh", async (_, change) => {
+  const { run, check } = await shop(
+    { query: "SELECT band(total), mood::text, count(*) FROM orders GROUP BY 1, 2" },
+    `${SHOP}; CREATE TYPE mood AS ENUM ('low'); ALTER TABLE orders ADD mood mood DEFAULT 'low';
+     CREATE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 3';
+     CREATE FUNCTION band(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 % bands()'`,
+  );
+  await run(change);
+  expect(await check("force")).toMatchObject({ method: "complete" });
+  await run(NEW_ORDER);
+  await check();
+});
+
+test("a view on a view follows it, and says which moment it reflects", async () => {
+  const { db, run, value } = await shop();
+  const query = "SELECT sum(spent) AS spent, count(*) FROM sales";
+  await createView(db, { name: "grand", query, refresh: "fast" });
+  const isAtSalesMoment = () =>
+    value(`SELECT g.data_sync_scn = s.last_refresh_scn AND g.is_synced FROM tidemark.views g, tidemark.views s
+           WHERE g.name = 'public.grand' AND s.name = 'public.sales'`);
+  await run(NEW_ORDER);
+  await refreshView(db, "sales", { method: "complete" });
+  expect(await isAtSalesMoment()).toBe(false);
+  expect(await refreshView(db, "grand")).toMatchObject({ method: "fast", rowsAdded: 1 });
+  expect(await isAtSalesMoment()).toBe(true);
+
+  await run(everyKindOfWrite());
+  await refreshView(db, "grand", { nested: true });
+  await expectEqualsQuery(run, "grand", query.replace("sales", "expected"));
+});
+
+test("a native materialized view is compared again only when it has been refreshed", async () => {
+  const { run, check } = await shop(
+    { query: "SELECT region, sum(total) FROM native JOIN customers c ON c.id = customer_id GROUP BY 1" },
+    `${SHOP}; CREATE MATERIALIZED VIEW native AS SELECT customer_id, sum(total) AS total FROM orders GROUP BY 1;
+     CREATE UNIQUE INDEX ON native (customer_id)`,
+  );
+  for (const manner of ["", "CONCURRENTLY", "CONCURRENTLY"]) {
+    await run(NEW_ORDER);
+    expect(await check()).toMatchObject({ rows_added: 0 });
+    await run(`REFRESH MATERIALIZED VIEW ${manner} native`);
+    expect(await check()).toMatchObject({ rows_added: 1 });
+  }
+});
+
+test("rows leave a rolling window with no write to any table", async () => {
+  const { run, check, value } = await shop(
+    { query: "SELECT count(*) FROM events WHERE at > now() - interval '1 day'" },
+    "CREATE TABLE events (at timestamptz); INSERT INTO events VALUES (now())",
+  );
+  await run(`BEGIN; INSERT INTO events VALUES (now() - interval '1 day' + interval '1 microsecond');
+             SELECT tidemark.refresh('sales', 'fast'); COMMIT`);
+  expect(await value("TABLE sales")).toBe(2);
+  expect(await check()).toMatchObject({ log_rows: 0 });
+  expect(await value("TABLE sales")).toBe(1);
+});
+
+test("FORCE applies a small change, and refreshes completely when that is cheaper", async () => {
+  const { run, check } = await shop();
+  const manyChanges = "INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1, 20000) n";
+  for (const [timings, method, reason] of [
+    ["complete_ms = 1000, fast_ms_per_row = 0.01", "fast", null],
+    [
+      "complete_ms = 100, fast_ms_per_row = 0.01",
+      "complete",
+      expect.stringMatching(/20000 log rows.*200 ms.*100 ms/),
+    ],
+  ]) {
+    await run(`${manyChanges}; UPDATE tidemark.mview_states SET ${timings}`);
+    expect(await check("force")).toMatchObject({ method, reason });
+  }
+  await run(NEW_ORDER);
+  expect(await check("force")).toMatchObject({ method: "fast" });
+});
