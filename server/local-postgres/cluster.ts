@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { sql } from "drizzle-orm";
 import getPort from "get-port";
@@ -27,8 +27,9 @@ const UNTIL_INPUT_CLOSES = 'exec 3<&0; (read -r _ <&3; kill -INT $$; exit 0) & e
 
 const POLLING = { factor: 1, minTimeout: 50 };
 
-function startFailure({ logFile, data }: ClusterFolder): TidemarkError {
-  const cause = readFileSync(logFile, "utf8").trim().split("\n").slice(-3).join("\n");
+/** A server that is shutting down writes to the same log, so the cause need not be in the last lines. */
+function startFailure({ logFile, data }: ClusterFolder, logOffset: number): TidemarkError {
+  const cause = readFileSync(logFile).subarray(logOffset).toString().trim();
   if (cause.includes('lock file "postmaster.pid" already exists')) {
     return new TidemarkError(
       "postgres_running",
@@ -63,6 +64,7 @@ async function launch(
     ...flags.flatMap(([name, value]) => ["-c", `${name}=${value}`]),
   ];
   const log = openSync(folder.logFile, "a");
+  const logOffset = fstatSync(log).size;
   // Detached, because the terminal's Ctrl-C would otherwise stop the server before its clients.
   const server = spawn("/bin/sh", ["-c", UNTIL_INPUT_CLOSES, "sh", ...command], {
     ...folder.asServer,
@@ -78,7 +80,7 @@ async function launch(
     await exited;
   };
   const answers = async (): Promise<void> => {
-    if (server.exitCode !== null || server.signalCode) throw new AbortError(startFailure(folder));
+    if (server.exitCode !== null || server.signalCode) throw new AbortError(startFailure(folder, logOffset));
     const db = connect(url());
     await db.execute(sql`SELECT`).finally(() => disconnect(db));
   };
