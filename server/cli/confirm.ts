@@ -1,8 +1,13 @@
+import { Option } from "commander";
 import { TidemarkError } from "../errors";
 import { printable } from "./output";
 
 export interface ConfirmOptions {
   yes?: boolean;
+}
+
+export function yesOption(): Option {
+  return new Option("-y, --yes", "go ahead without asking");
 }
 
 export function hasTerminal(): boolean {

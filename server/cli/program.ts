@@ -1,8 +1,33 @@
 import { Command } from "commander";
 import manifest from "../../package.json";
+import { addAlter } from "./commands/alter";
+import { addCreate } from "./commands/create";
+import { addDemo } from "./commands/demo";
+import { addDrop } from "./commands/drop";
+import { addExplain } from "./commands/explain";
 import { addInstall } from "./commands/install";
+import { addMaintain } from "./commands/maintain";
+import { addPurge } from "./commands/purge";
+import { addRefresh } from "./commands/refresh";
 import { addServe } from "./commands/serve";
+import { addStatus } from "./commands/status";
+import { addVerify } from "./commands/verify";
 import { parseUrl } from "./options";
+
+const COMMANDS = [
+  addInstall,
+  addCreate,
+  addAlter,
+  addDrop,
+  addExplain,
+  addRefresh,
+  addVerify,
+  addPurge,
+  addMaintain,
+  addStatus,
+  addServe,
+  addDemo,
+];
 
 export function createProgram(): Command {
   const program = new Command("tidemark")
@@ -14,6 +39,6 @@ export function createProgram(): Command {
     // Usage errors are printed with all other errors, so that they follow --json and hide passwords.
     .configureOutput({ outputError: () => {} })
     .exitOverride();
-  for (const add of [addInstall, addServe]) add(program);
+  for (const add of COMMANDS) add(program);
   return program;
 }

@@ -42,7 +42,7 @@ async function runServe(options: ServeOptions): Promise<void> {
     await serve(db, {
       address,
       databaseUrl: databaseUrl(options),
-      logger: createLogger(options),
+      maintenance: { logger: createLogger(options) },
       signal,
       onReady: (signInUrl) =>
         printResult(options, { signInUrl, catalog }, [...catalogNotice(catalog), `Sign in at ${signInUrl}`]),

@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import type { Database } from "../../database/connect";
+import { findView } from "../../views/find";
+import { parseRetention, previewRetention, type RetentionPeriod, setRetention } from "../../views/retention";
+import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
+import { counted } from "../format";
+import type { GlobalOptions } from "../options";
+import { printResult } from "../output";
+import { usageError } from "../problem";
+import { readViews } from "../read-status";
+import { viewsTable } from "../status-tables";
+import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
+import { withCatalog } from "../with-database";
+
+interface AlterOptions extends GlobalOptions, ViewSettingOptions, ConfirmOptions {
+  retention?: string;
+}
+
+async function confirmLostHistory(
+  db: Database,
+  name: string,
+  days: RetentionPeriod,
+  options: ConfirmOptions,
+): Promise<void> {
+  const records = await previewRetention(db, name, days);
+  if (records === 0) return;
+  const effect = `The next statistics round will delete ${counted(records, "refresh record")} of ${name}.`;
+  await requireConsent(options, [effect], "Change the retention period?");
+}
+
+async function alter(typedName: string, options: AlterOptions): Promise<void> {
+  const settings = viewSettings(options);
+  const hasSettings = Object.values(settings).some((value) => value !== undefined);
+  const days = options.retention === undefined ? undefined : parseRetention(options.retention);
+  if (!hasSettings && days === undefined) {
+    throw usageError(
+      "There is nothing to change.",
+      "Give --refresh, --target-lag, --on-demand or --retention.",
+    );
+  }
+  const { alterView } = await import("../../views/alter");
+  await withCatalog(options, async (db) => {
+    const { id, name } = await findView(db, typedName);
+    // Whatever can be refused comes first, so that a refusal changes nothing.
+    if (days !== undefined) await confirmLostHistory(db, name, days, options);
+    if (hasSettings) await alterView(db, name, settings);
+    if (days !== undefined) await setRetention(db, name, days);
+    const views = await readViews(db, id);
+    printResult(options, views[0], viewsTable(views));
+  });
+}
+
+export function addAlter(program: Command): void {
+  withViewSettings(program.command("alter"))
+    .description("change a view's settings")
+    .argument("<name>", "the view")
+    .option(
+      "--retention <days>",
+      'days of refresh history to keep, -1 or "never" to keep it all, or "default"; it does not shrink logs',
+    )
+    .addOption(yesOption())
+    .action((name: string, _, command: Command) => alter(name, command.optsWithGlobals()));
+}

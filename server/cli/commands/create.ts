@@ -1,0 +1,57 @@
+import { type Command, Option } from "commander";
+import type { PublicationConsent } from "../../catalog/publications";
+import type { GlobalOptions } from "../options";
+import { printResult } from "../output";
+import { usageError } from "../problem";
+import { type QuerySource, readQuery, withQuerySource } from "../query-source";
+import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
+import { withCatalog } from "../with-database";
+import { describeAdvice } from "./explain";
+import { allowPublicationOption } from "./install";
+import { describeRefresh } from "./refresh";
+
+interface CreateOptions extends GlobalOptions, QuerySource, ViewSettingOptions, PublicationConsent {
+  index?: string[];
+  unique?: string[];
+  data: boolean;
+}
+
+const DEFAULTS = `
+By default the refresh method is force, and the target lag is 5 minutes for a view that reads a log.`;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+async function create(name: string, options: CreateOptions): Promise<void> {
+  const query = await readQuery(options);
+  if (query === undefined) throw usageError("The view needs a query.", "Give it with --query or --file.");
+  const { createView } = await import("../../views/create");
+  await withCatalog(options, async (db) => {
+    const view = await createView(db, {
+      name,
+      query,
+      ...viewSettings(options),
+      indexes: options.index,
+      uniqueIndexes: options.unique,
+      withData: options.data,
+      allowPublication: options.allowPublication,
+    });
+    printResult(options, view, [
+      `Created ${view.name}.`,
+      view.refresh ? describeRefresh(view.refresh) : "It cannot be read until its first refresh.",
+      ...(options.refresh === "complete" ? [] : describeAdvice(view.explanation)),
+    ]);
+  });
+}
+
+export function addCreate(program: Command): void {
+  withViewSettings(withQuerySource(program.command("create")))
+    .description("create a view, with a log on each table that it reads")
+    .argument("<name>", "the view's name, as spelled in SQL")
+    .option("--index <columns>", 'index the view on these columns, such as "a, b"; may be repeated', collect)
+    .option("--unique <columns>", "the same, with a unique index", collect)
+    .option("--no-data", "leave the view unfilled until its first refresh")
+    .addOption(new Option("--log <kind>", "the kind of log").choices(["commit-scn"]).default("commit-scn"))
+    .addOption(allowPublicationOption())
+    .addHelpText("after", DEFAULTS)
+    .action((name: string, _, command: Command) => create(name, command.optsWithGlobals()));
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { verifyView } from "../../views/verify";
+import { section } from "../format";
+import type { GlobalOptions } from "../options";
+import { printResult } from "../output";
+import { withCatalog } from "../with-database";
+
+function verify(name: string, options: GlobalOptions): Promise<void> {
+  return withCatalog(options, async (db) => {
+    const result = await verifyView(db, name);
+    const differences = [
+      `${result.name} differs from its query.`,
+      ...section("Rows that the view lacks:", result.missing),
+      ...section("Rows that the view should not have:", result.extra),
+      "",
+      "To rebuild it, refresh it with --method complete.",
+    ];
+    printResult(options, result, result.equal ? [`${result.name} equals its query.`] : differences);
+    if (!result.equal) process.exitCode = 1;
+  });
+}
+
+export function addVerify(program: Command): void {
+  program
+    .command("verify")
+    .description("compare a view with its query, changing nothing")
+    .argument("<name>", "the view")
+    .action((name: string, _, command: Command) => verify(name, command.optsWithGlobals()));
+}

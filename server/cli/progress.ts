@@ -1,0 +1,20 @@
+import { printable } from "./output";
+
+export interface Progress {
+  update(text: string): void;
+  clear(): void;
+}
+
+/** One line on stderr that is rewritten in place. A pipe or a log file gets nothing. */
+export async function showProgress(text: string): Promise<Progress> {
+  const { default: ora } = await import("ora");
+  // Left to itself the spinner would take over Ctrl-C, which has to cancel the work instead.
+  const spinner = ora({ text: printable(text), discardStdin: false, hideCursor: false });
+  if (process.stderr.isTTY) spinner.start();
+  return {
+    update(next: string): void {
+      spinner.text = printable(next);
+    },
+    clear: () => void spinner.stop(),
+  };
+}

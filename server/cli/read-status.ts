@@ -1,0 +1,61 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../database/connect";
+
+/** A row of tidemark.views. */
+export interface ViewStatus {
+  id: number;
+  name: string;
+  refreshMethod: string;
+  state: string;
+  stateReason: string | null;
+  lastRefreshScn: number | null;
+  lastRefreshAt: string | null;
+  lagSeconds: number | null;
+  /** Null is on demand. */
+  targetLagSeconds: number | null;
+  pendingRows: number | null;
+  retentionPeriod: number;
+  retentionInherited: boolean;
+}
+
+/** A row of tidemark.logs. */
+export interface LogStatus {
+  id: number;
+  tableName: string;
+  rowCount: number;
+  bytes: number;
+  stones: number;
+  purgeScn: number | null;
+  heldBy: string | null;
+  lastPurgeScn: number | null;
+  lastPurgeDate: string | null;
+  lastPurgeRows: number | null;
+}
+
+/** Every view, or the one with this id. */
+export function readViews(db: Executor, id?: number): Promise<ViewStatus[]> {
+  return queryRows<ViewStatus>(
+    db,
+    sql`SELECT id, name, refresh_method AS "refreshMethod", state, state_reason AS "stateReason",
+               last_refresh_scn AS "lastRefreshScn", last_refresh_at AS "lastRefreshAt",
+               extract(epoch FROM lag) AS "lagSeconds", extract(epoch FROM target_lag) AS "targetLagSeconds",
+               pending_rows AS "pendingRows", retention_period AS "retentionPeriod",
+               retention_inherited AS "retentionInherited"
+        FROM tidemark.views WHERE ${id === undefined ? sql`true` : sql`id = ${id}`} ORDER BY name`,
+  );
+}
+
+export function readLogs(db: Executor): Promise<LogStatus[]> {
+  return queryRows<LogStatus>(
+    db,
+    sql`SELECT id, table_name AS "tableName", row_count AS "rowCount", bytes, stones, purge_scn AS "purgeScn",
+               held_by AS "heldBy", last_purge_scn AS "lastPurgeScn", last_purge_date AS "lastPurgeDate",
+               last_purge_rows AS "lastPurgeRows"
+        FROM tidemark.logs ORDER BY table_name`,
+  );
+}
+
+export async function readLogIds(db: Executor): Promise<number[]> {
+  const logs = await queryRows<{ id: number }>(db, sql`SELECT id FROM tidemark.logs ORDER BY table_name`);
+  return logs.map(({ id }) => id);
+}

@@ -1,0 +1,43 @@
+import prettyBytes from "pretty-bytes";
+import { count, counted, duration, table } from "./format";
+import type { LogStatus, ViewStatus } from "./read-status";
+
+const seconds = (value: number | null): string | null => (value === null ? null : duration(value * 1000));
+
+function retention({ retentionPeriod, retentionInherited }: ViewStatus): string {
+  const period = retentionPeriod === -1 ? "never purged" : counted(retentionPeriod, "day");
+  return retentionInherited ? `${period} (default)` : period;
+}
+
+export function viewsTable(views: ViewStatus[]): string[] {
+  return table(
+    [
+      { title: "VIEW", cell: (view) => view.name },
+      { title: "METHOD", cell: (view) => view.refreshMethod },
+      { title: "STATE", cell: (view) => view.state },
+      { title: "LAG", cell: (view) => seconds(view.lagSeconds), numeric: true },
+      { title: "TARGET", cell: (view) => seconds(view.targetLagSeconds) ?? "on demand", numeric: true },
+      {
+        title: "PENDING",
+        cell: (view) => (view.pendingRows === null ? null : count(view.pendingRows)),
+        numeric: true,
+      },
+      { title: "RETENTION", cell: retention },
+    ],
+    views,
+  );
+}
+
+export function logsTable(logs: LogStatus[]): string[] {
+  return table(
+    [
+      { title: "LOG OF", cell: (log) => log.tableName },
+      { title: "ROWS", cell: (log) => count(log.rowCount), numeric: true },
+      { title: "SIZE", cell: (log) => prettyBytes(log.bytes), numeric: true },
+      { title: "WATERMARK", cell: (log) => log.purgeScn?.toString() ?? null, numeric: true },
+      { title: "HELD BY", cell: (log) => log.heldBy },
+      { title: "LAST PURGE", cell: (log) => log.lastPurgeDate },
+    ],
+    logs,
+  );
+}

@@ -1,0 +1,18 @@
+import { type TestDatabase, testDatabase } from "../../testing/database";
+import { createView } from "../../views/create";
+import { cliOn } from "./cli";
+
+export interface Sales extends TestDatabase {
+  cli: ReturnType<typeof cliOn>;
+}
+
+export const TOTALS = "SELECT region, sum(amount) AS total FROM sales GROUP BY region";
+
+/** A table of three sales, with an on-demand view of their totals under each of these names. */
+export async function salesDatabase(...views: string[]): Promise<Sales> {
+  const database = await testDatabase();
+  await database.run(`CREATE TABLE sales (region text, amount integer);
+                      INSERT INTO sales VALUES ('north', 1), ('north', 2), ('south', 4)`);
+  for (const name of views) await createView(database.db, { name, query: TOTALS, targetLag: null });
+  return { ...database, cli: cliOn(database.url) };
+}

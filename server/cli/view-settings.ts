@@ -1,0 +1,27 @@
+import { type Command, Option } from "commander";
+import type { ViewChanges } from "../views/alter";
+import type { RefreshMethod } from "../views/install-plan";
+
+export const REFRESH_METHODS: RefreshMethod[] = ["fast", "force", "complete"];
+
+export interface ViewSettingOptions {
+  refresh?: RefreshMethod;
+  targetLag?: string;
+  onDemand?: boolean;
+}
+
+/** The settings that `create` and `alter` share. */
+export function withViewSettings(command: Command): Command {
+  return command
+    .addOption(
+      new Option("--refresh <method>", "force refreshes fast when it can, and otherwise completely").choices(
+        REFRESH_METHODS,
+      ),
+    )
+    .option("--target-lag <interval>", 'how far behind `serve` lets the view fall, such as 30s or "5 min"')
+    .addOption(new Option("--on-demand", "refresh only when asked").conflicts("targetLag"));
+}
+
+export function viewSettings({ refresh, targetLag, onDemand }: ViewSettingOptions): ViewChanges {
+  return { refresh, targetLag: onDemand ? null : targetLag };
+}
