@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { parseArgs } from "node:util";
+
+/**
+ * @param {number} port
+ * @param {string} host
+ * @returns {Promise<boolean>}
+ */
+async function isTaken(port, host) {
+  const probe = createServer();
+  try {
+    await once(probe.listen(port, host), "listening");
+    await once(probe.close(), "close");
+    return false;
+  } catch (error) {
+    return error.code === "EADDRINUSE";
+  }
+}
+
+/**
+ * The `tidemark` arguments that `npm start -- ARGS` stands for.
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} env
+ * @param {number} usualPort
+ * @returns {Promise<string[]>}
+ */
+export async function planStart(args, env, usualPort) {
+  const text = { type: "string" };
+  const { values } = parseArgs({ args, strict: false, options: { url: text, port: text, host: text } });
+  const command = "url" in values || env.DATABASE_URL ? ["serve", "--offer-install"] : ["demo"];
+  const portWasAsked = "port" in values || env.PORT;
+  const moves = !portWasAsked && (await isTaken(usualPort, String(values.host || "127.0.0.1")));
+  return [...command, ...(moves ? ["--port", "0"] : []), ...args];
+}
