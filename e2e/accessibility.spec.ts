@@ -30,6 +30,11 @@ async function expectUsable(page: Page): Promise<void> {
   expect
     .soft(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), page.url())
     .toBe(true);
+  const cutOff = (buttons: Element[]): string[] =>
+    buttons
+      .filter((button) => button.getBoundingClientRect().right > window.innerWidth)
+      .map((button) => button.outerHTML);
+  expect.soft(await page.getByRole("button").evaluateAll(cutOff), page.url()).toEqual([]);
 }
 
 test("every page fits its screen and has no serious axe finding, light and wide or dark and narrow", async ({

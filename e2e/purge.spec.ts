@@ -1,7 +1,7 @@
 import { createView } from "../server/views/create";
 import { expect, test } from "./support/fixtures";
 import { addOrders, createShop, logRows, TOTALS } from "./support/shop";
-import { button, confirmPurge, offerPurge, openLog, row, rows } from "./support/steps";
+import { button, confirmPurge, fact, offerPurge, openLog, row, rows } from "./support/steps";
 
 test.beforeEach(async ({ database }) => {
   await database.holdJob("log_purge");
@@ -11,7 +11,7 @@ test.beforeEach(async ({ database }) => {
   await addOrders(database, 20);
 });
 
-test("a purge stops at what was confirmed, though the watermark has moved since", async ({
+test("a purge stops at what was confirmed, though the watermark has moved, and can move it", async ({
   page,
   visit,
   database,
@@ -28,6 +28,13 @@ test("a purge stops at what was confirmed, though the watermark has moved since"
   await confirmPurge(offer);
   expect(await logRows(database)).toBe(20);
   expect(await database.sql("SELECT purge_scn > last_purge_scn FROM tidemark.logs")).toBe(true);
+
+  await confirmPurge(await offerPurge(page, "public.orders"));
+  await addOrders(database, 7);
+  const { dialog, rowsToGo } = await offerPurge(page, "public.orders");
+  expect(rowsToGo).toBe(0);
+  await button(dialog, "Refresh public.totals").click();
+  await expect(fact(dialog, "Will go")).toContainText("7 rows");
 });
 
 test("Cancel stops a purge, from its dialog or from the log's page after a reload", async ({

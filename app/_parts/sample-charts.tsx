@@ -75,7 +75,7 @@ export function GrowthChart({ tools, ...subject }: Subject): ReactNode {
   return (
     <SampleChart
       title="Log growth"
-      note="A drop is a purge."
+      note={unit === "rows" ? "A drop is a purge." : "Space returns when a purge empties a whole stone."}
       measure={`log-${unit}`}
       tools={
         <>

@@ -20,6 +20,8 @@ const isLate = ({ lagSeconds, targetSeconds }: ViewRow): boolean =>
 function standing(view: ViewRow): [Tone, string] {
   if (view.failure && view.state !== "unusable") return ["bad", "Refresh failed"];
   if (isLate(view) && (view.state === "stale" || view.state === "unknown")) return ["warn", "Past target"];
+  if (view.state === "stale" && view.lagSeconds !== null && view.targetSeconds !== null)
+    return ["good", "On target"];
   return STATES[view.state];
 }
 
@@ -40,7 +42,7 @@ export function LagAgainstTarget({ view }: { view: ViewRow }): ReactNode {
   const { lagSeconds, targetSeconds } = view;
   return (
     <span className="flex items-center gap-2">
-      <span className={clsx("min-w-14 text-right", isLate(view) && "font-medium text-warn")}>
+      <span className={clsx("text-right md:min-w-14", isLate(view) && "font-medium text-warn")}>
         <Value of={lagSeconds} format={formatSeconds} />
       </span>
       <Meter

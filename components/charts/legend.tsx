@@ -28,7 +28,7 @@ export function Legend({ data, cursor, format, formatX }: LegendProps): ReactNod
             ) : (
               <span className="truncate">{name}</span>
             )}
-            <span className="ml-auto whitespace-nowrap font-medium tabular-nums">
+            <span className="ml-1 whitespace-nowrap font-semibold tabular-nums">
               <Value of={values[index]} format={format} />
             </span>
           </li>

@@ -30,7 +30,6 @@ export interface ChartStyle {
 }
 
 const HEIGHT = 200;
-const FONT = "11px system-ui, sans-serif";
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
 const HOUR = 3600;
 export const SECOND_STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].concat(
@@ -45,6 +44,18 @@ const colour =
   (name: string, alpha = "") =>
   (): string =>
     getComputedStyle(document.documentElement).getPropertyValue(name).trim() + alpha;
+
+/** As fine as the distance between ticks, in the browser's own locale. */
+function timeFormat(stepSeconds: number): (seconds: number) => string {
+  const time = { timeStyle: stepSeconds < 60 ? "medium" : "short" } as const;
+  const day = {
+    day: "numeric",
+    month: "short",
+    hour: stepSeconds < 24 * HOUR ? "numeric" : undefined,
+  } as const;
+  const { format } = new Intl.DateTimeFormat(undefined, stepSeconds < 12 * HOUR ? time : day);
+  return (seconds) => format(seconds * 1000);
+}
 
 function drawGapsAndTarget(plot: uPlot, { gaps = [], target }: ChartData): void {
   const { ctx, bbox } = plot;
@@ -72,12 +83,16 @@ export function plotOptions(
   { format, steps = WHOLE_STEPS, formatX, bars }: ChartStyle,
   onCursor: (index: number | null) => void,
 ): Omit<uPlot.Options, "width"> {
-  const axis = { font: FONT, stroke: colour("--color-muted"), ticks: { show: false } };
+  const axis = {
+    font: `11px ${getComputedStyle(document.body).fontFamily}`,
+    stroke: colour("--color-muted"),
+    ticks: { show: false },
+  };
   const { series } = current();
   const isFilled = bars || series.length === 1;
   return {
     height: HEIGHT,
-    padding: [10, 16, 0, 0],
+    padding: [10, 28, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
@@ -88,9 +103,10 @@ export function plotOptions(
       {
         ...axis,
         grid: { show: false },
-        size: 38,
-        space: 70,
-        ...(formatX && { incrs: WHOLE_STEPS, values: (_plot, ticks) => ticks.map(formatX) }),
+        size: 24,
+        space: formatX ? 40 : 80,
+        ...(formatX && { incrs: WHOLE_STEPS }),
+        values: (_plot, ticks, _axis, _space, step) => ticks.map(formatX ?? timeFormat(step)),
       },
       {
         ...axis,
@@ -104,9 +120,10 @@ export function plotOptions(
       {},
       ...series.map((_series, index) => ({
         stroke: colour(seriesColour(index)),
-        fill: isFilled ? colour(seriesColour(index), bars ? "99" : "1a") : undefined,
+        fill: isFilled ? colour(seriesColour(index), bars ? "e6" : "1a") : undefined,
         width: bars ? 0 : 1.75,
-        paths: bars ? uPlot.paths.bars?.({ size: [0.7, 24] }) : undefined,
+        // Each series' bars are narrower than the last's, so that equal values both show.
+        paths: bars ? uPlot.paths.bars?.({ size: [0.7 / (index + 1), 24 / (index + 1)] }) : undefined,
         // A reading between two gaps is no line, so it is drawn as a dot.
         points: {
           show: false,

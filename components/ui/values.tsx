@@ -28,14 +28,14 @@ export function Ago({ at, seconds }: { at: string | null; seconds: number | null
 export function Moment({ at }: { at: string }): ReactNode {
   return (
     <time dateTime={at} title={exactTime(at)}>
-      {new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" })}
+      {new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}
     </time>
   );
 }
 
 export function NameLink({ href, name }: { href: string; name: string }): ReactNode {
   return (
-    <Link href={href} prefetch={false} title={name} className="link block max-w-44 truncate sm:max-w-72">
+    <Link href={href} prefetch={false} title={name} className="link block max-w-72 truncate">
       {name}
     </Link>
   );

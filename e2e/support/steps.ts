@@ -94,7 +94,7 @@ export async function watchLogGrow(page: Page, table: string, beyond = 0): Promi
 export async function watchViewLag(page: Page, name: string): Promise<number> {
   await openView(page, name);
   const summary = panel(page, "Summary");
-  await expect(fact(summary, "State")).toContainText(/Stale|Past target/);
+  await expect(fact(summary, "State")).toContainText(/Stale|(On|Past) target/);
   await expect.poll(() => factNumber(summary, "Lag")).toBeGreaterThan(0);
   return factNumber(summary, "Pending rows");
 }

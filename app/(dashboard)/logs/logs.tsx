@@ -40,7 +40,7 @@ const COLUMNS: Column<LogRow>[] = [
     minor: true,
     cell: (log) => <Value of={log.watermark} format={String} />,
   },
-  { title: "Held by", minor: true, cell: Holder },
+  { title: "Held by", cell: Holder },
   {
     title: "Last purge",
     minor: true,

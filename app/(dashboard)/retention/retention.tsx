@@ -19,7 +19,7 @@ import { PeriodEditor } from "./period-editor";
 const barColour = (isInherited: boolean): string => (isInherited ? "text-muted/60" : "text-accent");
 
 /** Bars are drawn against the longest finite period on the page, and "never" runs past it. */
-const columns = (longest: number): Column<RetentionRow>[] => [
+const columns = (longest: number, mostRecords: number): Column<RetentionRow>[] => [
   { title: "View", cell: ({ id, name }) => <NameLink href={`/views/${id}`} name={name} /> },
   {
     title: "Period",
@@ -27,20 +27,27 @@ const columns = (longest: number): Column<RetentionRow>[] => [
       isIntact ? <PeriodEditor view={name} days={days} isInherited={isInherited} /> : formatRetention(days),
   },
   {
-    title: "Set by",
+    title: "Period, to scale",
     cell: ({ days, isInherited }) => (
       <span className="flex items-center gap-3">
-        <span className={clsx("w-20", isInherited && "text-muted")}>
-          {isInherited ? "Inherited" : "Overridden"}
-        </span>
         <Meter
           fraction={days === -1 ? 1 : (0.85 * days) / longest}
-          className={clsx("w-48 max-lg:hidden", barColour(isInherited))}
+          className={clsx("w-24 xl:w-48", barColour(isInherited))}
         />
+        <span className="w-16 text-muted text-xs">{isInherited ? "Inherited" : "Overridden"}</span>
       </span>
     ),
   },
-  { title: "Records", kind: "number", minor: true, cell: ({ records }) => <Value of={records} /> },
+  {
+    title: "Records",
+    kind: "number",
+    cell: ({ records }) => (
+      <span className="flex items-center gap-3 md:justify-end">
+        <Value of={records} />
+        <Meter fraction={records / mostRecords} className="w-20 text-series-5 max-lg:hidden" />
+      </span>
+    ),
+  },
   {
     title: "Oldest record",
     kind: "number",
@@ -78,6 +85,8 @@ export function Retention(): ReactNode {
   const { input, tools, setPage } = useListing({ name: "By name", longest: "Longest first" });
   const summary = useRead("retention-summary", {});
   const list = useRead("retention", input);
+  const most = (figure: "days" | "records"): number =>
+    Math.max(1, ...(list.data?.rows ?? []).map((row) => row[figure]));
   return (
     <>
       <PageHeader title="Retention" />
@@ -114,7 +123,7 @@ export function Retention(): ReactNode {
         <PagedTable
           label="Retention periods"
           reading={list}
-          columns={columns(Math.max(1, ...(list.data?.rows ?? []).map(({ days }) => days)))}
+          columns={columns(most("days"), most("records"))}
           keyOf={({ id }) => id}
           onPage={setPage}
           empty={input.search ? "No view matches." : "No views yet."}

@@ -27,6 +27,7 @@ const charts = (subjects: string): RoundChart[] => [
     note: `${subjects} that each round visited.`,
     figures: { fetchedViews: `${subjects} fetched`, purgedViews: `${subjects} finished` },
     format: formatCount,
+    bars: true,
   },
   {
     title: "Purge counts",

@@ -25,7 +25,7 @@ function Status({ status, errorCode }: RoundLog): ReactNode {
 }
 
 const COLUMNS: Column<RoundLog>[] = [
-  { title: "Round", cell: ({ round }) => round },
+  { title: "Round", cell: ({ round }) => `#${round}` },
   { title: "Started", minor: true, cell: ({ startedAt }) => <Moment at={startedAt} /> },
   { title: "Status", cell: Status },
   { title: "Cost", kind: "number", cell: ({ costMs }) => formatMs(costMs) },

@@ -4,6 +4,7 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Modal } from "@/components/ui/modal";
 import { Notice, ProblemNotice } from "@/components/ui/tone";
+import { RefreshButton } from "../refresh-button";
 import { PurgeEffect } from "./effect";
 import { PurgeProgress } from "./progress";
 
@@ -13,7 +14,7 @@ export interface PurgeSubject {
 }
 
 export function PurgeDialog({ log, onClose }: { log: PurgeSubject; onClose(): void }): ReactNode {
-  // Taken once and never renewed, because the purge is bound to what this analysis shows.
+  // Never renewed unasked, because the purge is bound to what this analysis shows.
   const analysis = useAction(analyseAction);
   const analyse = useEffectEvent((logId: number) => analysis.run({ logId }));
   useEffect(() => void analyse(log.id), [log.id]);
@@ -37,7 +38,12 @@ export function PurgeDialog({ log, onClose }: { log: PurgeSubject; onClose(): vo
           </div>
           {shown?.rowsToGo === 0 && shown.rowsToStay > 0 && (
             <Notice tone="neutral" title="No rows are below the watermark.">
-              {shown.heldBy && `Refresh ${shown.heldBy} to move it forward.`}
+              {shown.heldBy && (
+                <span className="flex flex-wrap items-center justify-between gap-2">
+                  Refresh {shown.heldBy} to move it forward.
+                  <RefreshButton view={shown.heldBy} onRefreshed={() => analysis.run({ logId: log.id })} />
+                </span>
+              )}
             </Notice>
           )}
           <ProblemNotice problem={analysis.problem ?? purge.problem} />
@@ -45,7 +51,7 @@ export function PurgeDialog({ log, onClose }: { log: PurgeSubject; onClose(): vo
             <Button onClick={onClose}>Keep the rows</Button>
             {shown && (
               <Button
-                variant="danger"
+                variant={shown.rowsToGo > 0 ? "danger" : undefined}
                 busy={purge.isPending}
                 onClick={() =>
                   purge.run({ logId: shown.logId, ceiling: shown.ceiling, requestId: shown.requestId })

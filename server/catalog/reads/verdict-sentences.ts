@@ -66,19 +66,21 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
   const isBehind = holder !== undefined && holder.state !== "fresh";
   const isHeldLong =
     isBehind && (holder.lagSeconds ?? 0) > (holder.targetSeconds ?? ON_DEMAND_PATIENCE_SECONDS);
+  const isOnTarget = isBehind && !isHeldLong && holder.lagSeconds !== null && holder.targetSeconds !== null;
   const details = [
     isOversize && `That is past the size target of ${formatBytes(sizeTarget)}.`,
     isBehind
       ? `${holder.name} holds it, last refreshed ${formatSeconds(holder.refreshedSecondsAgo ?? 0)} ago.`
       : `It has ${counted(log.rowCount, "row")}, and ${holder ? `${holder.name}, which sets its watermark, is fresh` : "no view holds it"}.`,
     isBehind && holder.targetSeconds === null && "That view is refreshed only on demand.",
+    isOnTarget && "That view is within its target lag.",
   ];
   return {
     ...about,
     severity: isOversize ? "bad" : isHeldLong ? "warn" : "neutral",
     headline: `The log of ${table} is ${size}${growth(log)}.`,
     detail: details.filter(Boolean).join(" "),
-    refresh: isBehind ? holder.name : undefined,
+    refresh: isBehind && (isOversize || !isOnTarget) ? holder.name : undefined,
   };
 }
 

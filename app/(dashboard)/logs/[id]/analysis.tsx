@@ -22,7 +22,12 @@ const readerColumns = (onRefreshed: () => void): Column<LogReader>[] => [
   { title: "Reader", cell: ({ viewId, name }) => <NameLink href={`/views/${viewId}`} name={name} /> },
   { title: "Position (SCN)", kind: "number", cell: ({ scn }) => <Value of={scn} format={String} /> },
   { title: "In the watermark", cell: Counts },
-  { title: "Why", kind: "prose", cell: ({ reason }) => <span className="text-muted">{reason}</span> },
+  {
+    title: "Why",
+    kind: "prose",
+    minor: true,
+    cell: ({ reason }) => <span className="text-muted">{reason}</span>,
+  },
   {
     title: "Last refresh",
     minor: true,

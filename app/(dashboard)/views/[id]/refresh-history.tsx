@@ -19,7 +19,7 @@ const COLUMNS: Column<RefreshRecord>[] = [
   { title: "Started", cell: ({ startedAt }) => <Moment at={startedAt} /> },
   { title: "Refresh", cell: Outcome },
   { title: "Took", kind: "number", cell: ({ durationMs }) => <Value of={durationMs} format={formatMs} /> },
-  { title: "Log rows", kind: "number", minor: true, cell: ({ logRows }) => <Value of={logRows} /> },
+  { title: "Log rows", kind: "number", cell: ({ logRows }) => <Value of={logRows} /> },
   { title: "Added", kind: "number", minor: true, cell: ({ rowsAdded }) => <Value of={rowsAdded} /> },
   { title: "Removed", kind: "number", minor: true, cell: ({ rowsRemoved }) => <Value of={rowsRemoved} /> },
   {
@@ -28,7 +28,11 @@ const COLUMNS: Column<RefreshRecord>[] = [
     minor: true,
     cell: ({ refreshScn }) => <Value of={refreshScn} format={String} />,
   },
-  { title: "Why", kind: "prose", cell: ({ reason }) => <span className="text-muted">{reason}</span> },
+  {
+    title: "Why",
+    kind: "prose",
+    cell: ({ reason }) => reason && <span className="text-muted">{reason}</span>,
+  },
 ];
 
 export function RefreshHistory({ viewId }: { viewId: number }): ReactNode {
