@@ -10,6 +10,8 @@ export interface SourceRelation {
   kind: "table" | "view" | "materialized view";
   isPartitioned: boolean;
   columns: string[];
+  /** The name of each column's base type, if that is built in. */
+  types: string[];
   primaryKey: string[];
   /** The leading columns of its indexes. */
   indexedColumns: string[];

@@ -50,13 +50,18 @@ export interface Join extends Shape<"join"> {
   on: Node[];
 }
 
-/** Keeps the rows for which `value <operator> boundary`, the boundary being the one row of another input. */
+/** Adds `flag`, the outcome of comparing each row with a boundary that moves: the one row of another input. */
 export interface Threshold extends Shape<"threshold"> {
   input: Operator;
-  value: Node;
-  operator: "<" | "<=" | ">" | ">=";
   boundary: Operator;
   boundaryColumn: ColumnId;
+  flag: ColumnId;
+  test: Node;
+  /** A row's outcome turns where the boundary meets this value. */
+  searched: Node;
+  isEquality: boolean;
+  /** If it turns only near there: the intervals from the boundary to the lowest and highest such value. */
+  margins?: [Node, Node];
 }
 
 export interface Union extends Shape<"union"> {
@@ -149,4 +154,10 @@ export function inputsFirst(root: Operator): Operator[] {
   };
   visit(root);
   return [...ordered];
+}
+
+export function canChange(operator: Operator): boolean {
+  return inputsFirst(operator).some(
+    (each) => each.kind === "scan" || (each.kind === "apply" && each.isPolled),
+  );
 }

@@ -91,6 +91,10 @@ const SHAPES = {
   "NOT EXISTS":
     "SELECT id, total FROM orders o WHERE NOT EXISTS (SELECT FROM items i WHERE i.order_id = o.id AND i.price <> o.total)",
   IN: "SELECT id FROM customers WHERE id IN (SELECT customer_id FROM orders GROUP BY 1 HAVING count(*) > 1)",
+  "an aggregate IN a subquery":
+    "SELECT status, rank() OVER (ORDER BY status) IN (SELECT price FROM items) AS known FROM orders GROUP BY 1 HAVING count(*) IN (SELECT id FROM customers)",
+  "a join and a subquery on expressions": `SELECT c.id, o.id AS o, (SELECT sum(price) FROM items WHERE coalesce(order_id, 0) = c.id)
+    FROM customers c LEFT JOIN orders o ON 'name' || o.customer_id = lower(c.name)`,
   "NOT IN with NULLs": "SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM items WHERE price = 1)",
   "IN as a value": "SELECT id, id IN (SELECT order_id FROM items WHERE price = 1) AS sold FROM orders",
   "ALL and a row IN":

@@ -37,20 +37,21 @@ export function applyRule(emitter: Emitter, operator: Apply): Rule {
       );
 
       const stored = `SELECT s.* FROM (${rowsOf(touched)}) t, LATERAL (${matching(store, identity, "t")}) s`;
-      const present = emitter.program.compute(
-        [...left, WEIGHT],
-        condense(
-          left,
-          unionAll([
-            `${once} (${stored}) s WHERE is_first`,
-            `SELECT ${list(input.columns, "w")} FROM (${changed}) l`,
-          ]),
-        ),
+      const present = condense(
+        left,
+        unionAll([
+          `${once} (${stored}) s WHERE is_first`,
+          `SELECT ${list(input.columns, "w")} FROM (${changed}) l`,
+        ]),
       );
-      const copies = `SELECT *, generate_series(1, w) AS copy FROM (${rowsOf(present)}) l`;
+      // In a step of its own, since the planner takes generate_series() to make a thousand copies.
+      const copies = emitter.program.compute(
+        [...left, WEIGHT],
+        `SELECT ${list(input.columns, "generate_series(1, w) AS w")} FROM (${present}) l`,
+      );
       return emitter.program.compute(
         changeFields(store),
-        difference(store, stored, finish(renderApply(operator, copies, emitter))),
+        difference(store, stored, finish(renderApply(operator, rowsOf(copies), emitter))),
       );
     },
   };

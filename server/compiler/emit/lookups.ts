@@ -1,7 +1,7 @@
 import type { Node } from "libpg-query";
-import { type Origin, originOf } from "../lineage";
-import { type ColumnId, inputsFirst, type Operator } from "../operators";
-import { comparedColumn, comparisonBetween } from "../syntax/columns";
+import { type Origin, operandOrigin } from "../lineage";
+import { canChange, inputsFirst, type Operator } from "../operators";
+import { column, comparedColumn, searchOperands } from "../syntax/columns";
 import { groupState } from "./aggregate-states";
 import type { Emitter } from "./emitter";
 
@@ -13,61 +13,43 @@ export interface Lookup {
   isRange: boolean;
 }
 
-/** The columns of `searched` that a condition compares with the other side; equalities, if there are any. */
-function searchColumns(
-  condition: Node[],
-  searched: Operator,
-  other: Operator,
-): { columns: (ColumnId | undefined)[]; isRange: boolean } {
-  const comparisons = condition.flatMap(
-    (conjunct) => comparisonBetween(conjunct, searched.columns, other.columns) ?? [],
-  );
-  const equalities = comparisons.filter(({ operator }) => operator === "=");
-  const used = equalities.length > 0 ? equalities : comparisons.filter(({ operator }) => operator !== "<>");
-  return { columns: used.map(({ first }) => comparedColumn(first)), isRange: equalities.length === 0 };
-}
-
-export function canChange(operator: Operator): boolean {
-  return inputsFirst(operator).some(
-    (each) => each.kind === "scan" || (each.kind === "apply" && each.isPolled),
-  );
-}
-
 export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
   const lookup = (
     searched: Operator,
-    { columns, isRange = false }: { columns: (ColumnId | undefined)[]; isRange?: boolean },
+    { operands, isRange = false }: { operands: Node[]; isRange?: boolean },
   ): Lookup => ({
     by,
     searched,
     isRange,
-    origins: columns.flatMap(
-      (column) => originOf(searched, column, (each) => emitter.stores.has(each)) ?? [],
+    origins: operands.flatMap(
+      (operand) => operandOrigin(searched, operand, (each) => emitter.stores.has(each)) ?? [],
     ),
   });
   switch (by.kind) {
     case "join":
       return [
         ...(canChange(by.left) || by.type !== "inner"
-          ? [lookup(by.right, searchColumns(by.on, by.right, by.left))]
+          ? [lookup(by.right, searchOperands(by.on, by.right.columns, by.left.columns))]
           : []),
-        ...(canChange(by.right) ? [lookup(by.left, searchColumns(by.on, by.left, by.right))] : []),
+        ...(canChange(by.right)
+          ? [lookup(by.left, searchOperands(by.on, by.left.columns, by.right.columns))]
+          : []),
       ];
     case "threshold":
-      return [lookup(by.input, { columns: [comparedColumn(by.value)], isRange: true })];
+      return [lookup(by.input, { operands: [by.searched], isRange: !by.isEquality })];
     case "aggregate":
       return groupState(emitter, by).states.some((state) => state.isOftenStale)
-        ? [lookup(by.input, { columns: by.keys })]
+        ? [lookup(by.input, { operands: by.keys.map(column) })]
         : [];
     case "partition":
-      return [lookup(by.input, { columns: by.keys })];
+      return [lookup(by.input, { operands: by.keys.map(column) })];
     case "apply":
       return by.sources.flatMap(({ input, touches }) => {
         const holder = [...emitter.chains.values()].find(({ core }) => core === by)?.top ?? by;
-        const { columns, isRange } = searchColumns(touches, by.input, input);
-        const origins = columns.flatMap((column) => (column ? { holder, column } : []));
+        const { operands, isRange } = searchOperands(touches, by.input.columns, input.columns);
+        const origins = operands.map(comparedColumn).flatMap((id) => (id ? { holder, column: id } : []));
         return [
-          lookup(input, searchColumns(touches, input, by.input)),
+          lookup(input, searchOperands(touches, input.columns, by.input.columns)),
           { by, searched: holder, isRange, origins },
         ];
       });
@@ -82,7 +64,7 @@ export function storeIndexes(emitter: Emitter, holder: Operator): string[] {
     .flatMap((operator) => lookupsBy(emitter, operator))
     .flatMap(({ origins, isRange }) => {
       const fields = emitter.fields(
-        origins.filter((origin) => origin.holder === holder).map(({ column }) => column),
+        origins.filter((origin) => origin.holder === holder).map((origin) => origin.column),
       );
       // A B-tree refuses long values, and a write to a store must not fail for want of an index.
       const short = fields.filter(

@@ -9,6 +9,7 @@ import type {
   Output,
   Partition,
   Project,
+  Threshold,
   Union,
 } from "../operators";
 import { column, STAR, sortNodes } from "../syntax/columns";
@@ -68,6 +69,17 @@ export function renderLinear(
   const item = printSelect(selectOf([], { fromClause: [operator.item] })).replace(/^SELECT\s+FROM/, "");
   const passed = [...operator.columns, ...carried.map((name) => `i.${name}`)];
   return `SELECT ${list(passed)} ${from} ${operator.isOuter ? "LEFT " : ""}JOIN ${item} ON ${conjunction(operator.on)}`;
+}
+
+/** Compares each of `rows` with each of `boundaries`, whose first column is the boundary. */
+export function renderThreshold(
+  operator: Threshold,
+  rows: string,
+  boundaries: string,
+  carried: string[] = [],
+): string {
+  const columns = targets(operator.columns, [{ id: operator.flag, value: operator.test }]);
+  return `SELECT ${list(columns, carried)} FROM (${rows}) i, (${boundaries}) b (${operator.boundaryColumn})`;
 }
 
 export function renderCall(call: AggregateCall): string {
@@ -141,9 +153,10 @@ export function renderOperator(operator: Operator, inputs: Inputs): string {
       }
       return `${select} FROM (${left}) l WHERE ${operator.type === "anti" ? "NOT " : ""}EXISTS (SELECT FROM (${right}) r WHERE ${on})`;
     }
-    case "threshold":
-      return `${select} FROM (${inputs.rows(operator.input)}) i WHERE ${printExpression(operator.value)} ${operator.operator}
-        (SELECT ${operator.boundaryColumn} FROM (${inputs.rows(operator.boundary)}) b)`;
+    case "threshold": {
+      const boundary = `SELECT (SELECT ${operator.boundaryColumn} FROM (${inputs.rows(operator.boundary)}) b)`;
+      return renderThreshold(operator, inputs.rows(operator.input), boundary);
+    }
     case "aggregate": {
       const calls = operator.calls.map(
         (call) =>

@@ -3,13 +3,22 @@ import { printExpression } from "../syntax/text";
 import { batchDelta, type Delta, type Emitter } from "./emitter";
 import { condense, WEIGHT } from "./fields";
 import { arrayOf, rowsOf, whenAny } from "./program";
-import { list, unionAll } from "./render";
+import { renderThreshold, unionAll } from "./render";
 
-const OPPOSITE = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
+/** A condition that an index can serve, and that holds for every row whose outcome the move may change. */
+function crossing({ searched, margins, isEquality }: Threshold, before: string, after: string): string {
+  const [low, high] = (margins ?? []).map((margin) => ` + ${printExpression(margin)}`);
+  const value = printExpression(searched);
+  const from = (start: string, end: string): string =>
+    isEquality && !margins
+      ? `${value} = ${start}`
+      : `${value} BETWEEN ${start}${low ?? ""} AND ${isEquality ? start : end}${high ?? ""}`;
+  return `${before} IS NULL OR ${after} IS NULL OR ${from(before, after)} OR ${from(after, before)}`;
+}
 
 /** The input's changes as the old boundary saw them, and the rows between the old boundary and the new. */
 export function thresholdDelta(emitter: Emitter, threshold: Threshold): Delta {
-  const { input, boundary, boundaryColumn, operator, columns } = threshold;
+  const { input, boundary, boundaryColumn, columns } = threshold;
   const changed = emitter.deltaBatch(input);
   const moved = rowsOf(emitter.deltaBatch(boundary));
   const type = emitter.field(boundaryColumn);
@@ -24,18 +33,14 @@ export function thresholdDelta(emitter: Emitter, threshold: Threshold): Delta {
   // These are constants when the step is planned, so the planner sees how narrow the range is.
   const [before, after] = [`((${arrayOf(move)})[1]).before`, `((${arrayOf(move)})[1]).after`];
   const present = `(SELECT ${boundaryColumn} FROM (${emitter.rows(boundary)}) b)`;
-  const value = printExpression(threshold.value);
-  const crossing = (inside: string, outside: string, weight: number): string =>
+  const old = `SELECT CASE WHEN cardinality(${arrayOf(move)}) > 0 THEN ${before} ELSE ${present} END`;
+  const near = `SELECT * FROM (${emitter.rows(input)}) i WHERE ${crossing(threshold, before, after)} OFFSET 0`;
+  const terms = unionAll([
+    renderThreshold(threshold, rowsOf(changed), old, ["w"]),
     whenAny(
       [move],
-      `SELECT ${list(columns, `${weight}::int8 AS w`)} FROM (${emitter.rows(input)}) i
-       WHERE ${value} ${operator} ${inside} AND (${outside} IS NULL OR ${value} ${OPPOSITE[operator]} ${outside})`,
-    );
-  const terms = unionAll([
-    `SELECT ${list(columns, "w")} FROM (${rowsOf(changed)}) i
-     WHERE ${value} ${operator} CASE WHEN cardinality(${arrayOf(move)}) > 0 THEN ${before} ELSE ${present} END`,
-    crossing(after, before, 1),
-    crossing(before, after, -1),
+      renderThreshold(threshold, near, `SELECT ${before}, -1::int8 AS w UNION ALL SELECT ${after}, 1`, ["w"]),
+    ),
   ]);
   const fields = emitter.fields(columns);
   return batchDelta(emitter.program.compute([...fields, WEIGHT], condense(fields, terms)), true);

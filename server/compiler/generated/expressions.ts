@@ -93,8 +93,12 @@ export function condition(reach: Reach): string {
   const plain = (): string => plainValue(reach, type);
   const compared = (): string => `${plain()} ${dice.pick(COMPARISONS.slice(1))} ${literal(dice, type)}`;
   const hasTime = reach.columns.some((column) => column.type === "timestamptz");
-  const clock = (): string =>
-    `${plainValue(reach, "timestamptz")} ${dice.pick(COMPARISONS.slice(3))} ${dice.pick(["now()", "now() - interval '200 ms'", "current_date"])}`;
+  const clock = (): string => {
+    const form = dice.pick(["$", "$", "$::date", "date_trunc('day', $)", "$ + interval '1 day'"]);
+    const moving = dice.chance(30) ? scalarSubquery({ ...reach, columns: [] }, "timestamptz") : undefined;
+    const boundary = moving ?? dice.pick(["now()", "now() - interval '200 ms'", "current_date"]);
+    return `${form.replace("$", plainValue(reach, "timestamptz"))} ${dice.pick(COMPARISONS)} ${boundary}`;
+  };
   return `(${dice.oneOf(
     [5, compared],
     [2, () => `${value(reach, type)} ${dice.pick(COMPARISONS)} ${value(reach, type)}`],

@@ -108,7 +108,9 @@ export class QueryWriter {
   private link(left: Column[], right: Column[], operators = ["=", "=", "=", "=", "=", "<", "<>"]): string {
     const type = this.dice.chance(75) ? "int" : someType(this.reach(right));
     const shared = left.some((column) => column.type === type) ? type : "int";
-    const [first, second] = [left, right].map((side) => plainValue(this.reach(side), shared));
+    const [first, second] = [left, right].map((side) =>
+      (this.dice.chance(15) ? value : plainValue)({ ...this.reach(side), subquery: () => undefined }, shared),
+    );
     return `${first} ${this.dice.pick(operators)} ${second}`;
   }
 

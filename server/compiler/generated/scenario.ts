@@ -81,7 +81,7 @@ export async function runScenario(seed: number): Promise<Outcome> {
     const view = await usableView(dice, run, `v${index}`, relations);
     await orReport(view, async () => {
       const { explanation } = await createView(db, view);
-      outcome.completeOnlyReasons.push(...explanation.reasons);
+      outcome.completeOnlyReasons.push(...explanation.reasons.map((reason) => `${reason}\n${view.query}`));
       if (explanation.fast) views.add(view);
       if (index < 2) relations.push(view);
     });

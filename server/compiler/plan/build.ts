@@ -43,6 +43,12 @@ export function materialize(input: Operator): Operator {
   return { kind: "materialize", input, columns: input.columns };
 }
 
+/** Projections that keep one row per row can be computed inside the store beneath them. */
+export function endsInStore(operator: Operator): boolean {
+  if (operator.kind === "project") return operator.multiplying.length === 0 && endsInStore(operator.input);
+  return ["aggregate", "partition", "apply"].includes(operator.kind);
+}
+
 /** For an input that will be read whole, which a fast refresh must not do to a base table. */
 export function maintained(input: Operator): Operator {
   const reachesTable = (operator: Operator): boolean =>

@@ -1,11 +1,12 @@
 import type { Node } from "libpg-query";
-import type { Operator, Threshold } from "../operators";
-import { asComparison, comparisonBetween } from "../syntax/columns";
+import type { Operator } from "../operators";
+import { column, comparisonBetween } from "../syntax/columns";
 import { as, conjunctsOf, required } from "../syntax/tree";
-import { filter, join, searchable } from "./build";
+import { filter, join, project } from "./build";
 import type { PlanContext } from "./context";
-import { hoist, isRowLocal, scalarOf } from "./hoist";
+import { hoist, isRowLocal } from "./hoist";
 import { asFilter, plainSource } from "./subqueries";
+import { asMovingComparison, threshold } from "./thresholds";
 
 export function covers(context: PlanContext, inputs: Operator[], tree: unknown): boolean {
   return context.freeColumns(tree).every((id) => inputs.some(({ columns }) => columns.includes(id)));
@@ -41,24 +42,13 @@ function withRowCondition(target: Operator, conjunct: Node): Operator {
   return isFilter ? { ...target, filter: [...target.filter, conjunct] } : filter(target, [conjunct]);
 }
 
-/** `value > now() - interval '1 day'`, or a comparison with a subquery that is the same for every row. */
 function asThreshold(context: PlanContext, input: Operator, conjunct: Node): Operator | undefined {
-  const comparison = asComparison(
-    conjunct,
-    (operand) => isRowLocal(operand) && context.freeColumns(operand).length > 0,
-    (operand) => context.freeColumns(operand).length === 0,
-  );
-  if (!comparison || !/^[<>]=?$/.test(comparison.operator)) return undefined;
-  const [boundary, boundaryColumn] = scalarOf(context, comparison.second);
-  return pushDown(context, input, comparison.first, (target) => ({
-    kind: "threshold",
-    input: searchable(target),
-    columns: target.columns,
-    value: comparison.first,
-    operator: comparison.operator as Threshold["operator"],
-    boundary,
-    boundaryColumn,
-  }));
+  const comparison = asMovingComparison(context, input, conjunct);
+  if (!comparison) return undefined;
+  return pushDown(context, input, comparison.value, (target) => {
+    const flagged = threshold(context, target, comparison);
+    return { ...project(flagged, [], target.columns), filter: [column(flagged.flag)] };
+  });
 }
 
 /** [NOT] EXISTS over a plain filtered source that an equality ties to the row. */

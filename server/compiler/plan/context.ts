@@ -69,6 +69,14 @@ export class PlanContext {
     );
   }
 
+  /** Whether it calls an aggregate, a window function or GROUPING, and so cannot be moved to another query level. */
+  needsOtherRows(tree: unknown): boolean {
+    const calls = findAll("FuncCall", tree, "SubLink");
+    return (
+      calls.some((call) => call.over || this.isAggregate(call)) || findAll("GroupingFunc", tree).length > 0
+    );
+  }
+
   hasAggregate(tree: unknown): boolean {
     return findAll("FuncCall", tree, "SubLink").some((call) => this.isAggregate(call));
   }

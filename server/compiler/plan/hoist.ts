@@ -1,6 +1,6 @@
 import type { Node } from "libpg-query";
 import type { ColumnId, Operator } from "../operators";
-import { column } from "../syntax/columns";
+import { asColumn, column } from "../syntax/columns";
 import { expression, selectOf } from "../syntax/text";
 import { as, conjunctsOf, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tree";
 import { compute, filter, join, maintained, project, single } from "./build";
@@ -9,6 +9,7 @@ import type { PlanContext } from "./context";
 import { applySubquery } from "./lateral";
 import { mentionsClock } from "./purity";
 import { plainSource } from "./subqueries";
+import { asMovingComparison, type MovingComparison, threshold } from "./thresholds";
 
 /** Whether a resolved tree can be computed from one row, reading no table and no clock. */
 export function isRowLocal(tree: unknown): boolean {
@@ -41,10 +42,7 @@ function isWholeValue(context: PlanContext, node: Node): boolean {
   const isExpression = ["A_Expr", "FuncCall", "TypeCast", "SubLink", "SQLValueFunction"].some(
     (kind) => kind in node,
   );
-  const needsRows = findAll("FuncCall", node, "SubLink").some(
-    (call) => call.over || context.isAggregate(call),
-  );
-  return isExpression && !needsRows && !context.returnsSet(node);
+  return isExpression && !context.needsOtherRows(node) && !context.returnsSet(node);
 }
 
 /** age(x) is age(today, x), where today can be hoisted. */
@@ -66,6 +64,7 @@ function withExplicitToday(context: PlanContext, node: Node): Node | undefined {
 export function hoist<Tree>(context: PlanContext, input: Operator, tree: Tree): [Operator, Tree] {
   const scalars = new Map<string, [Operator, ColumnId]>();
   const perRow = new Map<string, { id: ColumnId; value: Node }>();
+  const comparisons = new Map<string, { id: ColumnId; moving: MovingComparison }>();
   const replace = (node: Node): Node | undefined => {
     if (!isWholeValue(context, node)) return undefined;
     if (isRowLocal(node)) return node;
@@ -74,6 +73,13 @@ export function hoist<Tree>(context: PlanContext, input: Operator, tree: Tree): 
       const scalar = scalars.get(key) ?? scalarOf(context, node);
       scalars.set(key, scalar);
       return column(scalar[1]);
+    }
+    // Any other value might fail on the rows that a CASE or an AND around it keeps it from.
+    const moving = covers(context, [input], node) ? asMovingComparison(context, input, node) : undefined;
+    if (moving && (moving.time || asColumn(moving.value))) {
+      const compared = comparisons.get(key) ?? { id: context.newColumn(), moving };
+      comparisons.set(key, compared);
+      return column(compared.id);
     }
     const explicit = withExplicitToday(context, node);
     if (explicit) return rewrite(explicit, replace);
@@ -86,6 +92,7 @@ export function hoist<Tree>(context: PlanContext, input: Operator, tree: Tree): 
   const hoisted = rewrite(tree, replace);
 
   let operator = input;
+  for (const { id, moving } of comparisons.values()) operator = threshold(context, operator, moving, id);
   if (perRow.size > 0) {
     const outputs = [...perRow.values()];
     const subquery = selectOf(outputs.map(({ value }) => value));

@@ -1,7 +1,7 @@
 import type { Node, SelectStmt } from "libpg-query";
-import { originOf } from "../lineage";
+import { operandOrigin } from "../lineage";
 import type { ApplySource, ColumnId, Operator } from "../operators";
-import { column, comparedColumn, comparisonBetween, mentionsAny } from "../syntax/columns";
+import { column, comparisonBetween, mentionsAny } from "../syntax/columns";
 import { selectOf } from "../syntax/text";
 import { allOf, as, conjunctsOf, findAll, nameNodes } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
@@ -56,7 +56,7 @@ function sourcesOf(context: PlanContext, left: Operator, subquery: SelectStmt): 
     const isSearched = (only?.conjuncts ?? []).some((conjunct) => {
       const outer = context.freeColumns(conjunct).filter((id) => !source.columns.includes(id));
       const operand = comparisonBetween(conjunct, source.columns, outer)?.first;
-      return originOf(searchable(source), comparedColumn(operand));
+      return operandOrigin(searchable(source), operand);
     });
     return [{ name, touches, input: isSearched ? searchable(source) : maintained(source) }];
   });

@@ -4,20 +4,15 @@ import { inputsFirst, type Operator } from "../operators";
 import { column } from "../syntax/columns";
 import { parseSelect } from "../syntax/text";
 import { Unsupported } from "../unsupported";
-import { materialize, project } from "./build";
+import { endsInStore, materialize, project } from "./build";
 import { PlanContext } from "./context";
 import { prune } from "./prune";
 import { requirePure } from "./purity";
+import { storeSearchKeys } from "./search-keys";
 import { planQuery } from "./select";
 
 /** Each join's delta repeats the joins beneath it, so generated SQL grows with the square of their number. */
 const MAX_TABLE_READS = 100;
-
-/** Projections that keep one row per row can be computed inside the store beneath them. */
-function endsInStore(operator: Operator): boolean {
-  if (operator.kind === "project") return operator.multiplying.length === 0 && endsInStore(operator.input);
-  return ["aggregate", "partition", "apply"].includes(operator.kind);
-}
 
 /** The operators that compute a query. The root has the query's columns, in order, and is always stored. */
 export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
@@ -35,6 +30,7 @@ export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
   if (inputsFirst(root).filter(({ kind }) => kind === "scan").length > MAX_TABLE_READS) {
     throw new Unsupported(`it reads tables in more than ${MAX_TABLE_READS} places`);
   }
+  storeSearchKeys(context, root);
   prune(root);
   return root;
 }

@@ -13,7 +13,7 @@ function narrow(operator: Operator): ColumnId[] {
     case "join":
       return [...operator.columns, ...columnsIn(operator.on)];
     case "threshold":
-      return [...operator.columns, operator.boundaryColumn, ...columnsIn(operator.value)];
+      return [...operator.columns, ...columnsIn(operator.test)];
     case "union":
       return operator.branches.flatMap(({ values }) =>
         operator.columns

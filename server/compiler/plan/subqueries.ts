@@ -141,8 +141,10 @@ function membership(context: PlanContext, select: SelectStmt, test: Node): Node 
   const source = plainSource(context, select);
   const [target, ...more] = targetsOf(select);
   if (!source || !target || more.length > 0 || "RowExpr" in test) return undefined;
+  if (context.needsOtherRows(test) || context.returnsSet(test)) return undefined;
   const exists = (...conjuncts: Node[]): Node => {
-    const whereClause = allOf([...conjunctsOf(select.whereClause), ...conjuncts]);
+    // A copy, since each test's condition may be rewritten for its own source.
+    const whereClause = structuredClone(allOf([...conjunctsOf(select.whereClause), ...conjuncts]));
     const subselect = { SelectStmt: selectOf([], { fromClause: [context.sourceItem(source)], whereClause }) };
     return { SubLink: { subLinkType: "EXISTS_SUBLINK", subselect } };
   };

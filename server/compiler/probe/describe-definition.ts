@@ -11,6 +11,8 @@ function describeRelations(tx: Executor, view: string): Promise<SourceRelation[]
           CASE c.relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition, a.*
         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, LATERAL (
           SELECT coalesce(json_agg(attname ORDER BY attnum), '[]') AS columns,
+            json_agg((SELECT CASE typnamespace WHEN 'pg_catalog'::regnamespace THEN typname ELSE '' END FROM pg_type
+                      WHERE oid = tidemark.base_type(atttypid, -1)::regtype) ORDER BY attnum) AS types,
             coalesce(json_agg(attname) FILTER (WHERE attnum IN (
               SELECT unnest(conkey) FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p')), '[]') AS "primaryKey",
             coalesce(json_agg(attname) FILTER (WHERE attnum IN (

@@ -70,6 +70,18 @@ export function comparisonBetween(
   );
 }
 
+/** What a condition compares with the other side, of the searched side's; its equalities, if it has any. */
+export function searchOperands(
+  condition: Node[],
+  searched: ColumnId[],
+  other: ColumnId[],
+): { operands: Node[]; isRange: boolean } {
+  const comparisons = condition.flatMap((conjunct) => comparisonBetween(conjunct, searched, other) ?? []);
+  const equalities = comparisons.filter(({ operator }) => operator === "=");
+  const used = equalities.length > 0 ? equalities : comparisons.filter(({ operator }) => operator !== "<>");
+  return { operands: used.map(({ first }) => first), isRange: equalities.length === 0 };
+}
+
 /** The column that an index would have to be on to serve an operand. PostgreSQL prints varchar as cast to text. */
 export function comparedColumn(operand: Node | undefined): ColumnId | undefined {
   const cast = as("TypeCast", operand);
