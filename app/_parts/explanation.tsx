@@ -46,7 +46,7 @@ export function ExplanationDetail({ of }: { of: Explanation }): ReactNode {
               cell: ({ strategy, cost }) => (
                 <>
                   {strategy}
-                  <span className="block text-muted text-xs">{cost}</span>
+                  <span className="block text-muted text-xs">Cost of a changed row: {cost}</span>
                 </>
               ),
             },

@@ -25,6 +25,11 @@ export function PurgeEffect({ analysis }: { analysis: LogAnalysis }): ReactNode 
       </Facts>
       <div className="px-4 pb-4">
         <Meter fraction={rowsToGo / (rowsToGo + rowsToStay)} className="text-accent" />
+        {rowsToGo > 0 && (
+          <p className="mt-2 text-muted text-xs">
+            Space returns to the disk only from stones that are emptied whole.
+          </p>
+        )}
       </div>
     </>
   );

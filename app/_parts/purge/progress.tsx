@@ -42,7 +42,8 @@ function RunSummary({ run }: { run: PurgeRun }): ReactNode {
       <p role="status" className="flex flex-wrap items-center gap-2 tabular-nums">
         <RunBadge run={run} />
         Purged {rowsText(purgedRows, isEstimate)}
-        {status !== "done" && ` of ${formatCount(expectedRows)}`}, and freed {formatBytes(freedBytes)}.
+        {status !== "done" && ` of ${formatCount(expectedRows)}`}
+        {freedBytes > 0 && `, and freed ${formatBytes(freedBytes)}`}.
       </p>
       <Progress.Root aria-label="Purge progress" value={Math.round(fraction * 100)}>
         <Meter fraction={fraction} className="text-accent" />
@@ -50,6 +51,10 @@ function RunSummary({ run }: { run: PurgeRun }): ReactNode {
       <p className="text-muted">
         {!run.isOver &&
           `It stops at SCN ${ceilingScn}, and goes on if you close this. The log's page can cancel it too.`}
+        {status === "done" &&
+          purgedRows > 0 &&
+          freedBytes === 0 &&
+          "No whole stone was emptied, so the log keeps its size for now."}
         {run.isOver &&
           status !== "done" &&
           "What was purged stays purged. Scheduled rounds still purge below the watermark."}
