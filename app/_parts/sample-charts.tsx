@@ -75,7 +75,7 @@ export function GrowthChart({ tools, ...subject }: Subject): ReactNode {
   return (
     <SampleChart
       title="Log growth"
-      note={unit === "rows" ? "A drop is a purge." : "Space returns when a purge empties a whole stone."}
+      note={unit === "rows" ? "A drop is a purge." : "On disk, with space that vacuum has yet to reuse."}
       measure={`log-${unit}`}
       tools={
         <>

@@ -122,8 +122,7 @@ export function plotOptions(
         stroke: colour(seriesColour(index)),
         fill: isFilled ? colour(seriesColour(index), bars ? "e6" : "1a") : undefined,
         width: bars ? 0 : 1.75,
-        // Each series' bars are narrower than the last's, so that equal values both show.
-        paths: bars ? uPlot.paths.bars?.({ size: [0.7 / (index + 1), 24 / (index + 1)] }) : undefined,
+        paths: bars ? uPlot.paths.bars?.(barShape(index, series.length)) : undefined,
         // A reading between two gaps is no line, so it is drawn as a dot.
         points: {
           show: false,
@@ -138,6 +137,12 @@ export function plotOptions(
       setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)],
     },
   };
+}
+
+/** One series' bars are centred on their x, and two stand either side of it. */
+function barShape(index: number, count: number): uPlot.Series.BarsPathBuilderOpts {
+  if (count === 1) return { size: [0.7, 24] };
+  return { size: [0.35, 12], align: index === 0 ? -1 : 1 };
 }
 
 function loneReadings(values: (number | null)[]): number[] {

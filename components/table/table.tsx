@@ -20,7 +20,7 @@ export interface TableProps<Row> {
 
 /** On a narrow screen a row is a block of labelled values, so that none of its buttons is out of sight. */
 const STACKED_ROW =
-  "max-md:flex max-md:flex-wrap max-md:items-end max-md:gap-x-5 max-md:gap-y-1.5 max-md:px-4 max-md:py-3";
+  "max-md:flex max-md:flex-wrap max-md:gap-x-5 max-md:gap-y-1.5 max-md:px-4 max-md:py-3 max-md:first:border-t-0";
 const STACKED_CELL =
   "max-md:max-w-full max-md:empty:hidden max-md:first:w-full max-md:before:block max-md:before:text-muted max-md:before:text-xs max-md:before:content-[attr(data-title)]";
 
@@ -29,7 +29,7 @@ function cellClass<Row>({ kind, minor }: Column<Row>, previous?: Column<Row>): s
   return clsx(
     "text-left md:px-3 md:last:pr-4 md:first:pl-4",
     kind === "prose" ? "wrap-anywhere md:min-w-56" : "whitespace-nowrap",
-    kind === "buttons" && "max-md:ml-auto",
+    kind === "buttons" && "max-md:ml-auto max-md:self-end",
     isRight ? "md:text-right" : previous?.kind === "number" && "lg:pl-8",
     minor && "max-md:hidden",
   );

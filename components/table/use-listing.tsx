@@ -42,7 +42,7 @@ export function useListing<Order extends string>(orders: Record<Order, string>):
         type="search"
         aria-label="Filter by name"
         placeholder="Filter by name"
-        className="input w-40"
+        className="input w-40 max-sm:w-full"
         value={typed}
         onChange={(event) => {
           setTyped(event.target.value);

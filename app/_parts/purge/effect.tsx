@@ -27,7 +27,7 @@ export function PurgeEffect({ analysis }: { analysis: LogAnalysis }): ReactNode 
         <Meter fraction={rowsToGo / (rowsToGo + rowsToStay)} className="text-accent" />
         {rowsToGo > 0 && (
           <p className="mt-2 text-muted text-xs">
-            Space returns to the disk only from stones that are emptied whole.
+            A stone that goes whole returns its space at once. Other space waits for vacuum.
           </p>
         )}
       </div>
