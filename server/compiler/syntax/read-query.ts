@@ -1,5 +1,6 @@
 import { hasSqlDetails, type Node, parse, type RawStmt, scan } from "libpg-query";
 import { TidemarkError } from "../../errors";
+import { withPlainSpaces } from "./plain-spaces";
 import { as, findAll, nameParts } from "./tree";
 
 const MAX_QUERY_BYTES = 1_000_000;
@@ -42,11 +43,11 @@ function requireReadOnly(query: Node | undefined): void {
 
 /** Accepts a SELECT, or a whole CREATE [MATERIALIZED] VIEW statement, as people save or paste them. */
 export async function readQuery(typed: string): Promise<UserQuery> {
-  const input = typed.replace(/^\uFEFF/, "");
-  const bytes = Buffer.from(input);
-  if (bytes.length > MAX_QUERY_BYTES)
+  if (Buffer.byteLength(typed) > MAX_QUERY_BYTES)
     throw invalid("The query is longer than 1 MB.", "Split it into several views.");
-  if (input.includes("\0")) throw invalid("The query contains a NUL character.", "Save it as UTF-8 text.");
+  if (typed.includes("\0")) throw invalid("The query contains a NUL character.", "Save it as UTF-8 text.");
+  const input = await withPlainSpaces(typed.replace(/^\uFEFF/, ""));
+  const bytes = Buffer.from(input);
   const [statement, ...others] = await parseStatements(input);
   if (!statement) throw invalid("The query is empty.", "Give the SELECT that defines the view.");
   if (others.length > 0) {
