@@ -2,6 +2,8 @@
 export interface Config {
   /** Unset means libpq's PG* variables. */
   databaseUrl?: string;
+  /** Whether the environment gives the driver a TLS mode. */
+  choosesTls: boolean;
   /** The dashboard's sign-in token. */
   token?: string;
   /** As typed, so that it is checked exactly as --port is. */
@@ -12,6 +14,7 @@ export interface Config {
 export function readConfig(env: NodeJS.ProcessEnv = process.env): Config {
   return {
     databaseUrl: env.DATABASE_URL || undefined,
+    choosesTls: Boolean(env.PGSSLMODE || env.PGSSL),
     token: env.TIDEMARK_TOKEN || undefined,
     port: env.PORT || undefined,
     demoFolder: env.TIDEMARK_DEMO_DIR || undefined,

@@ -20,6 +20,8 @@ export class TidemarkError extends Error {
 
 const CONNECTION_FAILURE = /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|EPIPE|CONNECT)/;
 
+const TLS_FAILURE = /SSL|TLS|CERT|^UNABLE_TO_VERIFY/;
+
 /** By SQLSTATE, or by its first two characters. */
 const HINTS: Record<string, string> = {
   "22": "Correct that value, or the expression that meets it.",
@@ -32,6 +34,7 @@ const HINTS: Record<string, string> = {
   "42501": "Connect as the role that owns the object, or have its owner grant you the missing right.",
   "42P01": "Check the spelling, and qualify the name with its schema if that is not on the search_path.",
   "42703": "Check the spelling; names with capitals need double quotes.",
+  "53300": "Close some connections, or raise the limit on them.",
   "55P03": "Another transaction holds a lock on it. Try again when that has finished.",
 };
 
@@ -40,16 +43,20 @@ function rootCause(error: unknown): unknown {
   return error instanceof Error && "query" in error && error.cause ? rootCause(error.cause) : error;
 }
 
+function hintFor({ code, severity }: postgres.PostgresError): string | undefined {
+  // The driver passes a URL's unknown parameters on as settings, which the server refuses at start-up.
+  if (severity === "FATAL" && /^(22023|42704)$/.test(code)) {
+    return "Correct or remove that parameter in the connection URL.";
+  }
+  return HINTS[code] ?? HINTS[code.slice(0, 2)];
+}
+
 export function describeError(error: unknown): Problem {
   const cause = rootCause(error);
   if (cause instanceof TidemarkError) return { code: cause.code, message: cause.message, hint: cause.hint };
   if (cause instanceof postgres.PostgresError) {
     const message = cause.detail ? `${cause.message}: ${cause.detail}` : cause.message;
-    return {
-      code: cause.code,
-      message,
-      hint: cause.hint ?? HINTS[cause.code] ?? HINTS[cause.code.slice(0, 2)],
-    };
+    return { code: cause.code, message, hint: cause.hint ?? hintFor(cause) };
   }
   if (!(cause instanceof Error)) return { code: "unexpected", message: String(cause) };
   const { code = "", syscall } = cause as NodeJS.ErrnoException;
@@ -58,6 +65,13 @@ export function describeError(error: unknown): Problem {
       code: "database_unreachable",
       message: `Cannot reach the database: ${cause.message || code}`,
       hint: "Check that PostgreSQL is running, and the host and port in DATABASE_URL or --url.",
+    };
+  }
+  if (TLS_FAILURE.test(code)) {
+    return {
+      code: "tls_failed",
+      message: `Cannot secure the connection to the database: ${cause.message}`,
+      hint: "Check sslmode and sslrootcert in the connection URL against the server's TLS set-up.",
     };
   }
   return { code: "unexpected", message: cause.message };

@@ -2,6 +2,8 @@ import type { SQL } from "drizzle-orm";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsDatabase, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
+import { readConfig } from "../config";
+import { TidemarkError } from "../errors";
 import { checkedUrl, invalidUrl } from "./url";
 
 export type Database = PostgresJsDatabase & { $client: postgres.Sql };
@@ -11,6 +13,11 @@ export type Executor = PgDatabase<PostgresJsQueryResultHKT>;
 const INT8 = 20;
 const TIMESTAMPTZ = 1184;
 const NUMERIC = 1700;
+
+/** As in libpq, TLS is used when the server offers it. The driver's own default is never to ask. */
+function defaultTls(url = ""): "prefer" | undefined {
+  return /[?&]ssl(mode|rootcert|cert|key)?=/.test(url) || readConfig().choosesTls ? undefined : "prefer";
+}
 
 function openClient(url: string | undefined): postgres.Sql {
   const options = {
@@ -23,6 +30,7 @@ function openClient(url: string | undefined): postgres.Sql {
     // Seconds. By default the driver goes on failing for up to 20 after the database is back.
     backoff: 1,
     onnotice: false,
+    ssl: defaultTls(url),
     connection: { application_name: "tidemark", DateStyle: "ISO" },
   } as const;
   const checked = url ? checkedUrl(url) : undefined;
@@ -30,9 +38,11 @@ function openClient(url: string | undefined): postgres.Sql {
     return checked ? postgres(checked, options) : postgres(options);
   } catch (error) {
     // The driver's message may quote the URL, password included.
-    const isFile = (error as NodeJS.ErrnoException).syscall !== undefined;
-    throw invalidUrl(
-      isFile ? "a certificate file that it names cannot be read" : "a parameter is not supported",
+    if (!(error as NodeJS.ErrnoException).syscall) throw invalidUrl("a parameter is not supported");
+    throw new TidemarkError(
+      "unreadable_file",
+      "A certificate or key that the connection URL names cannot be read.",
+      "Check the paths in sslrootcert, sslcert and sslkey.",
     );
   }
 }

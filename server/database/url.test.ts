@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { describeError } from "../errors";
 import { connect } from "./connect";
 
@@ -59,6 +59,18 @@ describe("a connection URL", () => {
   ])("is read as written when it is %j", (url, expected) => {
     expect(parse(url)).toMatchObject(expected);
   });
+});
+
+it.each([
+  ["", "", "prefer"],
+  ["?sslmode=disable", "", false],
+  ["?sslmode=verify-full", "", "verify-full"],
+  ["?sslrootcert=system", "", "verify-full"],
+  ["", "verify-full", "verify-full"],
+])("prefers TLS unless a mode is chosen: %j with PGSSLMODE=%s", (query, variable, mode) => {
+  vi.stubEnv("PGSSLMODE", variable);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(connect(`postgres://db.invalid/shop${query}`).$client.options.ssl).toBe(mode);
 });
 
 it("gives a test that names no server a port other than the default", () => {
