@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { ViewChanges } from "../views/alter";
 import type { RefreshMethod } from "../views/install-plan";
 
-export const REFRESH_METHODS: RefreshMethod[] = ["fast", "force", "complete"];
+const REFRESH_METHODS: RefreshMethod[] = ["fast", "force", "complete"];
 
 export interface ViewSettingOptions {
   refresh?: RefreshMethod;
@@ -10,13 +10,18 @@ export interface ViewSettingOptions {
   onDemand?: boolean;
 }
 
+/** In any case, since DBAs and the dashboard write FAST. */
+export function methodOption(flags: string, description: string): Option {
+  const option = new Option(flags, description).choices(REFRESH_METHODS);
+  const choose = option.parseArg;
+  return option.argParser((text: string, previous: string) => choose?.(text.toLowerCase(), previous) ?? text);
+}
+
 /** The settings that `create` and `alter` share. */
 export function withViewSettings(command: Command): Command {
   return command
     .addOption(
-      new Option("--refresh <method>", "force refreshes fast when it can, and otherwise completely").choices(
-        REFRESH_METHODS,
-      ),
+      methodOption("--refresh <method>", "force refreshes fast when it can, and otherwise completely"),
     )
     .option("--target-lag <interval>", 'how far behind `serve` lets the view fall, such as 30s or "5 min"')
     .addOption(new Option("--on-demand", "refresh only when asked").conflicts("targetLag"));

@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import { requireCatalog } from "../catalog/status";
 import { connect, type Database, disconnect } from "../database/connect";
@@ -14,28 +16,41 @@ interface Interruption {
   stopsItself?: boolean;
 }
 
-const interrupted = (): TidemarkError =>
-  new TidemarkError("interrupted", "Interrupted. Work that had not been committed was rolled back.");
+/** How long interrupted work gets to undo itself, as `create` does by dropping a half-made view. */
+const UNWIND_MS = 5000;
 
 /**
  * PostgreSQL does not notice that a client has left until the statement ends, so an interrupted command
  * would go on working and holding locks. Its sessions get a name of their own by which to end them.
  */
-function endSessionsOn(signal: AbortSignal, db: Database, options: GlobalOptions): () => Promise<void> {
+async function runInterruptibly(
+  work: Work,
+  db: Database,
+  signal: AbortSignal,
+  options: GlobalOptions,
+): Promise<void> {
   const name = `tidemark ${randomBytes(6).toString("hex")}`;
   db.$client.options.connection.application_name = name;
-  const leave = async (): Promise<void> => {
-    await connect(databaseUrl(options))
+  const endSessions = async (): Promise<void> => {
+    const other = connect(databaseUrl(options));
+    await other
       .execute(sql`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ${name}`)
       .catch(() => {});
-    exitWithProblem(interrupted(), options);
-    process.exit();
+    await disconnect(other);
   };
-  let leaving = Promise.resolve();
-  signal.addEventListener("abort", () => {
-    leaving = leave();
-  });
-  return () => leaving;
+  const working = work(db, signal);
+  const succeeded = working.then(
+    () => true,
+    () => false,
+  );
+  await Promise.race([succeeded, once(signal, "abort")]);
+  if (!signal.aborted) return working;
+  await endSessions();
+  if (await Promise.race([succeeded, setTimeout(UNWIND_MS, false, { ref: false })])) return;
+  await endSessions();
+  const message = "Interrupted. Work that had not been committed was rolled back.";
+  exitWithProblem(new TidemarkError("interrupted", message), options);
+  process.exit();
 }
 
 export async function withDatabase(
@@ -45,11 +60,9 @@ export async function withDatabase(
 ): Promise<void> {
   const db = connect(databaseUrl(options));
   const signal = stopSignal();
-  const leaving = stopsItself ? undefined : endSessionsOn(signal, db, options);
   try {
-    await work(db, signal);
+    await (stopsItself ? work(db, signal) : runInterruptibly(work, db, signal, options));
   } finally {
-    await leaving?.();
     await disconnect(db);
   }
 }

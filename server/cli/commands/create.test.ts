@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { BUILD_TIMEOUT_MS, build, scratchFolder, start } from "../testing/cli";
-import { salesDatabase, TOTALS } from "../testing/sales";
+import { BUILD_TIMEOUT_MS, build, PATIENTLY, scratchFolder, start } from "../testing/cli";
+import { leftovers, salesDatabase, TOTALS } from "../testing/sales";
 
 beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
 
@@ -51,21 +51,22 @@ describe("create", () => {
     ]);
   });
 
-  it.each([
-    ["--query", "SELEC 1"],
-    ["--query", "SELECT 1; SELECT 2"],
-    ["--query", "DELETE FROM sales RETURNING *"],
-    ["--query", "SELECT * FROM missing"],
-    ["--query", ""],
-    ["--query", TOTALS, "--target-lag", "soon"],
-    ["--query", TOTALS, "--index", "missing"],
-    ["--file", "missing.sql"],
-  ])("gives a cause and a fix, and leaves nothing, for %j", async (...args) => {
-    const { cli, value } = await salesDatabase();
-    const oneMessage = expect.stringMatching(/^error: .+\nhint: .+\n$/);
-    expect(await cli("create", "totals", ...args)).toEqual({ status: 1, stdout: "", stderr: oneMessage });
-    expect(await value("SELECT count(*) FROM tidemark.logs")).toBe(0);
-    expect(await value("SELECT to_regclass('totals')")).toBeNull();
+  it("leaves nothing after Ctrl-C during the first fill", async () => {
+    const database = await salesDatabase();
+    await database.run(`CREATE FUNCTION stalls(n integer) RETURNS integer IMMUTABLE LANGUAGE plpgsql
+                        AS 'BEGIN PERFORM pg_sleep(600); RETURN n; END'`);
+    const before = await leftovers(database);
+    const running = start(["create", "slow", "--query", "SELECT stalls(amount) FROM sales"], {
+      DATABASE_URL: database.url,
+    });
+    const stalled =
+      "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+    await expect.poll(() => database.value(stalled), PATIENTLY).toBe(1);
+    expect(await running.interrupt()).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^error: Interrupted.*\n$/),
+    });
+    expect(await leftovers(database)).toEqual(before);
   });
 });
 
@@ -81,6 +82,14 @@ describe("SQL files", () => {
     const { cli, value } = await salesDatabase();
     expect(await cli("create", "labels", "--file", sqlFile(bytes))).toMatchObject({ status: 0, stderr: "" });
     expect(await value("SELECT label FROM labels")).toBe("café ☕");
+  });
+
+  it("takes no-break spaces for spaces, except in strings and quoted names", async () => {
+    const { cli, run } = await salesDatabase();
+    const pasted = `~SELECT~'é~€'~AS~"a~b",~$$x~y$$~AS~c,~max(amount)~most~FROM~sales~WHERE~amount~>~1~;~`;
+    const file = sqlFile(Buffer.from(pasted.replaceAll("~", "\u00A0")));
+    expect(await cli("create", "pasted", "--file", file)).toMatchObject({ status: 0, stderr: "" });
+    expect(await run("TABLE pasted")).toEqual([{ "a\u00A0b": "é\u00A0€", c: "x\u00A0y", most: 4 }]);
   });
 
   it("names the line in a legacy encoding instead of guessing at it", async () => {

@@ -41,7 +41,7 @@ async function demo(options: DemoOptions): Promise<void> {
         "To try psql or the command line on it, in another terminal:",
         `  export DATABASE_URL=${databaseUrl}`,
         '  psql "$DATABASE_URL"',
-        "  npx tidemark status",
+        `  "${path.resolve(packageRoot, "server/cli/tidemark.mjs")}" status`,
         `Sign in at ${signInUrl}`,
       ]),
   });

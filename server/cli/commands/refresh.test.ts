@@ -12,7 +12,7 @@ describe("refresh", () => {
     const { stdout } = await cli("refresh", "a", "b", "--method", "fast");
     expect(stdout).toMatch(/^public\.a: fast refresh.*1 log row read.*\npublic\.b: fast refresh.*\n$/);
     expect(await value("SELECT total FROM b WHERE region = 'south'")).toBe(14);
-    const complete = await cli("refresh", "a", "--method", "complete", "--json");
+    const complete = await cli("refresh", "a", "--method", "COMPLETE", "--json");
     expect(JSON.parse(complete.stdout)).toMatchObject([{ name: "public.a", method: "complete" }]);
   });
 

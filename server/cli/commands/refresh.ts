@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Problem } from "../../errors";
 import { findView } from "../../views/find";
 import { type RefreshOptions, type RefreshOutcome, refreshView } from "../../views/refresh";
@@ -6,7 +6,7 @@ import { count, counted, duration } from "../format";
 import type { GlobalOptions } from "../options";
 import { printJson, printLines } from "../output";
 import { printProblem, toProblem } from "../problem";
-import { REFRESH_METHODS } from "../view-settings";
+import { methodOption } from "../view-settings";
 import { withCatalog } from "../with-database";
 
 type Attempt = RefreshOutcome | { name: string; error: Problem };
@@ -48,9 +48,7 @@ export function addRefresh(program: Command): void {
     .command("refresh")
     .description("bring views up to date, one after another")
     .argument("<name...>", "the views")
-    .addOption(
-      new Option("--method <method>", "use this instead of each view's own method").choices(REFRESH_METHODS),
-    )
+    .addOption(methodOption("--method <method>", "use this instead of each view's own method"))
     .option("--nested", "first refresh the Tidemark views that each one reads, all at one snapshot")
     .action((names: string[], _, command: Command) => refresh(names, command.optsWithGlobals()));
 }

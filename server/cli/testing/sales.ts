@@ -16,3 +16,16 @@ export async function salesDatabase(...views: string[]): Promise<Sales> {
   for (const name of views) await createView(database.db, { name, query: TOTALS, targetLag: null });
   return { ...database, cli: cliOn(database.url) };
 }
+
+/** Every object that a command could leave in the database, with Tidemark's own records and the sales. */
+export async function leftovers({ run, value }: TestDatabase): Promise<unknown[]> {
+  const catalogs = ["pg_namespace", "pg_class", "pg_proc", "pg_type", "pg_trigger"];
+  const objects = await run(`SELECT ${catalogs.map((name) => `(SELECT count(*) FROM ${name}) AS ${name}`)}`);
+  if (!(await value("SELECT to_regclass('sales')"))) return objects;
+  return [
+    objects,
+    await run("TABLE tidemark.mviews"),
+    await run("TABLE tidemark.mlogs"),
+    await run("TABLE sales"),
+  ];
+}
