@@ -1,3 +1,12 @@
+CREATE TABLE "tidemark"."audit" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"at" timestamp with time zone NOT NULL,
+	"actor" text NOT NULL,
+	"action" text NOT NULL,
+	"subject" text,
+	"detail" text
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."mlog_readers" (
 	"view_id" integer NOT NULL,
 	"log_id" integer NOT NULL,
@@ -17,6 +26,11 @@ CREATE TABLE "tidemark"."mlogs" (
 	"last_purge_time" double precision,
 	"last_purge_rows" bigint,
 	"last_purge_trace_id" text,
+	"is_purging" boolean DEFAULT false NOT NULL,
+	"caught_up_at" timestamp with time zone,
+	"slowdown" smallint DEFAULT 0 NOT NULL,
+	"slowed_at" timestamp with time zone,
+	"untidy_since" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -75,6 +89,7 @@ CREATE TABLE "tidemark"."tasks" (
 	"last_fetched_id" integer DEFAULT 0 NOT NULL,
 	"is_last_page" boolean DEFAULT false NOT NULL,
 	"steps" integer DEFAULT 0 NOT NULL,
+	"pause_ms" integer,
 	"retries" integer DEFAULT 0 NOT NULL,
 	"error_code" text,
 	"error_message" text,
@@ -93,6 +108,45 @@ CREATE TABLE "tidemark"."view_samples" (
 	"lag_seconds" double precision,
 	"pending_rows" bigint,
 	CONSTRAINT "view_samples_view_id_sampled_at_pk" PRIMARY KEY("view_id","sampled_at")
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."cap_alerts" (
+	"log_id" integer PRIMARY KEY NOT NULL,
+	"is_over" boolean NOT NULL,
+	"is_total" boolean NOT NULL,
+	"bytes" bigint NOT NULL,
+	"cap" bigint NOT NULL,
+	"laggard_id" integer,
+	"since" timestamp with time zone DEFAULT now() NOT NULL,
+	"checked_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."log_policies" (
+	"log_id" integer PRIMARY KEY NOT NULL,
+	"purge_when" text,
+	"purge_every" interval,
+	"purge_from" timestamp with time zone,
+	"purge_above" bigint,
+	"min_retention" interval,
+	"batch_rows" integer,
+	"pause_ms" integer,
+	"reclaim" text,
+	"size_target" bigint,
+	"size_cap" bigint,
+	"changed_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "log_policies_when" CHECK ("tidemark"."log_policies"."purge_when" IN ('schedule', 'refresh', 'size', 'manual')),
+	CONSTRAINT "log_policies_reclaim" CHECK ("tidemark"."log_policies"."reclaim" IN ('truncate', 'delete')),
+	CONSTRAINT "log_policies_every" CHECK ("tidemark"."log_policies"."purge_every" BETWEEN '1 minute' AND '3650 days' AND date_trunc('month', "tidemark"."log_policies"."purge_every") = '0'),
+	CONSTRAINT "log_policies_from" CHECK (isfinite("tidemark"."log_policies"."purge_from")),
+	CONSTRAINT "log_policies_retention" CHECK ("tidemark"."log_policies"."min_retention" BETWEEN '0' AND '3650 days'),
+	CONSTRAINT "log_policies_throttle" CHECK ("tidemark"."log_policies"."batch_rows" > 0 AND "tidemark"."log_policies"."pause_ms" BETWEEN 0 AND 60000),
+	CONSTRAINT "log_policies_sizes" CHECK ("tidemark"."log_policies"."purge_above" > 0 AND "tidemark"."log_policies"."size_target" > 0 AND ("tidemark"."log_policies"."size_cap" > 0 OR "tidemark"."log_policies"."size_cap" = -1))
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."retention_marks" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."retention_marks_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"log_id" integer NOT NULL,
+	"position" "log_position" NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "tidemark"."purge_runs" (
@@ -125,9 +179,17 @@ CREATE TABLE "tidemark"."settings" (
 	"log_size_target" bigint DEFAULT 268435456 NOT NULL,
 	"purge_batch_rows" integer DEFAULT 10000 NOT NULL,
 	"purge_pause_ms" integer DEFAULT 100 NOT NULL,
+	"purge_parallel" integer DEFAULT 1 NOT NULL,
+	"purge_timeout_ms" integer DEFAULT 10000 NOT NULL,
+	"max_replica_lag" bigint DEFAULT 268435456 NOT NULL,
+	"cap_floor" bigint DEFAULT 1073741824 NOT NULL,
+	"cap_ratio" double precision DEFAULT 0.5 NOT NULL,
+	"total_cap" bigint,
 	CONSTRAINT "settings_one_row" CHECK ("tidemark"."settings"."singleton"),
 	CONSTRAINT "settings_retention_range" CHECK ("tidemark"."settings"."default_retention_period" = -1 OR "tidemark"."settings"."default_retention_period" BETWEEN 1 AND 365000),
-	CONSTRAINT "settings_purge_range" CHECK ("tidemark"."settings"."log_size_target" > 0 AND "tidemark"."settings"."purge_batch_rows" > 0 AND "tidemark"."settings"."purge_pause_ms" >= 0)
+	CONSTRAINT "settings_purge_range" CHECK ("tidemark"."settings"."log_size_target" > 0 AND "tidemark"."settings"."purge_batch_rows" > 0 AND "tidemark"."settings"."purge_pause_ms" >= 0),
+	CONSTRAINT "settings_throttle_range" CHECK ("tidemark"."settings"."purge_parallel" BETWEEN 1 AND 8 AND "tidemark"."settings"."purge_timeout_ms" > 0 AND "tidemark"."settings"."max_replica_lag" > 0),
+	CONSTRAINT "settings_cap_range" CHECK ("tidemark"."settings"."cap_floor" > 0 AND "tidemark"."settings"."cap_ratio" BETWEEN 0 AND 1000 AND ("tidemark"."settings"."total_cap" > 0 OR "tidemark"."settings"."total_cap" = -1))
 );
 --> statement-breakpoint
 CREATE TABLE "tidemark"."mview_states" (
@@ -136,6 +198,7 @@ CREATE TABLE "tidemark"."mview_states" (
 	"sync_position" "log_position",
 	"is_synced" boolean DEFAULT false NOT NULL,
 	"last_refresh_at" timestamp with time zone,
+	"released_because" text,
 	"fingerprint" jsonb,
 	"complete_ms" double precision,
 	"fast_ms_per_row" double precision
@@ -178,6 +241,8 @@ ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mview
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."stones" ADD CONSTRAINT "stones_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."log_policies" ADD CONSTRAINT "log_policies_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."retention_marks" ADD CONSTRAINT "retention_marks_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
@@ -185,5 +250,6 @@ CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sam
 CREATE INDEX "log_samples_by_span" ON "tidemark"."log_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
 CREATE INDEX "view_samples_by_time" ON "tidemark"."view_samples" USING btree ("sampled_at");--> statement-breakpoint
 CREATE INDEX "view_samples_by_span" ON "tidemark"."view_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
+CREATE INDEX "retention_marks_by_log" ON "tidemark"."retention_marks" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "mviews_relation" ON "tidemark"."mviews" USING btree ("relation");--> statement-breakpoint
 CREATE INDEX "refresh_stats_by_view" ON "tidemark"."refresh_stats" USING btree ("view_id","started_at");

@@ -16,6 +16,11 @@ export class ProblemLog {
       return;
     }
     this.open.set(key, { headline, sources: new Set([source]) });
+    this.mention(headline, problem);
+  }
+
+  /** Something that happened once, and has no end to wait for. */
+  mention(headline: string, problem: Problem): void {
     this.logger.warn({ code: problem.code, hint: problem.hint }, "%s: %s", headline, problem.message);
   }
 

@@ -10,8 +10,13 @@ export interface Job {
 }
 
 const PAUSE_AFTER_ERROR_MS = 2000;
-/** A job looks again this soon even if nothing is due, since a server may have died in mid-round. */
-const LONGEST_SLEEP_MS = 10_000;
+
+/** With thousands of views or logs, looking at them may take no more than one part in this many of the time. */
+const LOOK_SHARE = 10;
+
+export function restAfter(costMs: number, intervalMs: number): number {
+  return Math.max(intervalMs, costMs * LOOK_SHARE);
+}
 
 /** Runs a job until the signal aborts. Each run sets the time of the next, so runs never overlap. */
 export async function repeat({ clock, signal }: Context, problems: ProblemLog, job: Job): Promise<void> {
@@ -27,6 +32,6 @@ export async function repeat({ clock, signal }: Context, problems: ProblemLog, j
       const kind = retryCause(problem.code) === "connection" ? "connection" : problem.code;
       problems.report(job.name, "Maintenance is waiting", problem, kind);
     }
-    await clock.sleep(Math.min(waitMs, LONGEST_SLEEP_MS), signal);
+    await clock.sleep(waitMs, signal);
   }
 }

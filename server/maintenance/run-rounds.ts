@@ -1,8 +1,10 @@
 import pRetry from "p-retry";
 import type { Database } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
+import { enforceCaps } from "../logs/cap/enforce";
 import { type Clock, databaseClock } from "./clock";
 import type { Context } from "./context";
+import { exclusively } from "./exclusively";
 import { retryCause } from "./retry-rules";
 import { type RoundLog, readRoundLog } from "./rounds/round-log";
 import type { Task } from "./rounds/task";
@@ -60,6 +62,8 @@ async function runRound(context: Context, task: Task): Promise<RoundLog> {
 
 /** Runs one whole round of every task now, whatever is due. A round that fails is returned, not thrown. */
 export async function runRoundsOnce(db: Database, clock: Clock = databaseClock): Promise<RoundLog[]> {
+  // First, so that the purge takes what a release lets go.
+  await exclusively(db, "size caps", enforceCaps);
   const logs: RoundLog[] = [];
   for (const task of [logPurge, statisticsRetention]) logs.push(await runRound({ db, clock }, task));
   return logs;

@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Database } from "../database/connect";
+import { capJob } from "./cap-job";
 import { type Clock, databaseClock } from "./clock";
 import { ProblemLog } from "./problem-log";
+import { promptPurgeJob } from "./prompt-purge-job";
 import { refresherJob } from "./refresher/job";
 import { repeat } from "./repeat";
 import { roundsJob } from "./rounds/job";
@@ -19,8 +21,10 @@ export interface MaintenanceOptions {
   statisticsIntervalMs?: number;
   /** Between samples of log size and view lag. Default: 10 seconds. */
   sampleIntervalMs?: number;
-  /** Between looks for views that are near their target lag. Default: a second. */
+  /** Between looks for views that are near their target lag, and for logs to purge at once. Default: a second. */
   refreshIntervalMs?: number;
+  /** Between checks of the size caps. Default: 15 seconds. */
+  capIntervalMs?: number;
   clock?: Clock;
 }
 
@@ -32,13 +36,14 @@ export interface Maintenance {
 /** A database that does not answer must not hold up a shutdown. What is unfinished rolls back. */
 const STOP_GRACE_MS = 2000;
 
-/** Starts the task rounds, the sampler and the refresher. Any number of servers may do so at once. */
+/** Starts the task rounds, the sampler, the refresher and the size caps. Any number of servers may do so at once. */
 export function startMaintenance(db: Database, options: MaintenanceOptions): Maintenance {
   const {
     logPurgeIntervalMs = 60_000,
     statisticsIntervalMs = 3_600_000,
     sampleIntervalMs = 10_000,
     refreshIntervalMs = 1000,
+    capIntervalMs = 15_000,
     clock = databaseClock,
   } = options;
   const stopping = new AbortController();
@@ -49,6 +54,8 @@ export function startMaintenance(db: Database, options: MaintenanceOptions): Mai
     roundsJob(context, problems, statisticsRetention, statisticsIntervalMs),
     ...SERIES.map((series) => samplerJob(context, series, sampleIntervalMs)),
     refresherJob(context, problems, refreshIntervalMs),
+    promptPurgeJob(context, problems, refreshIntervalMs),
+    capJob(context, problems, capIntervalMs),
   ];
   const ended = Promise.all(jobs.map((job) => repeat(context, problems, job)));
   return {

@@ -15,6 +15,8 @@ export interface LoggedOrders extends TestDatabase {
   refresh(view: string): Promise<unknown>;
   /** Whether the view equals its query. */
   isRight(view: string): Promise<unknown>;
+  /** Commits orders, and has view `totals` read them. */
+  consume(rows: number): Promise<void>;
   /** The rows really in the log. */
   logRows(): Promise<unknown>;
   /** One call of tidemark.purge_log(). */
@@ -48,6 +50,10 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
       return value(
         `SELECT method FROM tidemark.refresh_stats WHERE view_id = tidemark.view_id('${view}') ORDER BY id DESC`,
       );
+    },
+    async consume(rows): Promise<void> {
+      await orders.insert(rows);
+      await orders.refresh("totals");
     },
     isRight: (view) =>
       value(

@@ -60,12 +60,7 @@ export async function recordFailure(
   const { code, message } = describeError(error);
   const elapsed = performance.now() - startedAt;
   await db.execute(sql`
-    INSERT INTO tidemark.refresh_stats (view_id, started_at, method, reason, success, error_code, duration_ms)
-    SELECT id, now() - ${elapsed}::float8 * interval '1 ms',
-      CASE WHEN coalesce(${options.method ?? null}::text, refresh_method) = 'complete' OR complete_only_reason IS NOT NULL
-           THEN 'complete' ELSE 'fast' END,
-      ${message}::text, false, ${code}::text, ${elapsed}::float8
-    FROM tidemark.mviews WHERE id = ${id}`);
+    SELECT tidemark.record_failure(${id}::int, ${options.method ?? null}::text, ${code}::text, ${message}::text, ${elapsed}::float8)`);
 }
 
 export async function refreshView(

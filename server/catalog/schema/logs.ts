@@ -1,5 +1,14 @@
 import { sql } from "drizzle-orm";
-import { bigint, doublePrecision, index, integer, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import {
+  bigint,
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  primaryKey,
+  smallint,
+  text,
+} from "drizzle-orm/pg-core";
 import { logPosition, moment, tidemark, xid8 } from "./namespace";
 import { mviews } from "./views";
 
@@ -26,6 +35,15 @@ export const mlogs = tidemark.table("mlogs", {
   lastPurgeTime: doublePrecision(),
   lastPurgeRows: bigint({ mode: "number" }),
   lastPurgeTraceId: text(),
+  /** A purge that a schedule or a size threshold started has yet to reach the watermark. */
+  isPurging: boolean().notNull().default(false),
+  /** When the last such purge reached it. */
+  caughtUpAt: moment(),
+  /** How many times the throttle has halved the batch and doubled the pause, as of slowedAt. */
+  slowdown: smallint().notNull().default(0),
+  slowedAt: moment(),
+  /** When the log maintenance task first found something to clean. */
+  untidySince: moment(),
   createdAt: moment().notNull().defaultNow(),
 });
 

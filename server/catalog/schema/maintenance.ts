@@ -35,6 +35,8 @@ export const tasks = tidemark.table("tasks", {
   isLastPage: boolean().notNull().default(false),
   /** Steps spent on the first id in the queue. */
   steps: integer().notNull().default(0),
+  /** The pause that the last tick's steps asked for; NULL leaves it to the settings. */
+  pauseMs: integer(),
   /** Ticks in a row that met a retryable error. */
   retries: integer().notNull().default(0),
   ...roundTally(),

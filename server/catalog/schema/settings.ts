@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, integer, text } from "drizzle-orm/pg-core";
+import { bigint, boolean, check, doublePrecision, integer, text } from "drizzle-orm/pg-core";
 import { tidemark } from "./namespace";
 
 /** One row: the catalog's version and the system-wide defaults. */
@@ -15,6 +15,16 @@ export const settings = tidemark.table(
     logSizeTarget: bigint({ mode: "number" }).notNull().default(268_435_456),
     purgeBatchRows: integer().notNull().default(10_000),
     purgePauseMs: integer().notNull().default(100),
+    /** How many logs the background purges at once. */
+    purgeParallel: integer().notNull().default(1),
+    purgeTimeoutMs: integer().notNull().default(10_000),
+    /** Purging slows down while a replica is more than this many bytes of WAL behind. */
+    maxReplicaLag: bigint({ mode: "number" }).notNull().default(268_435_456),
+    /** A log's cap is capRatio times the size of its table, and at least capFloor. */
+    capFloor: bigint({ mode: "number" }).notNull().default(1_073_741_824),
+    capRatio: doublePrecision().notNull().default(0.5),
+    /** The budget for all logs together. NULL derives it from the two above, and -1 sets none. */
+    totalCap: bigint({ mode: "number" }),
   },
   (table) => [
     check("settings_one_row", sql`${table.singleton}`),
@@ -25,6 +35,14 @@ export const settings = tidemark.table(
     check(
       "settings_purge_range",
       sql`${table.logSizeTarget} > 0 AND ${table.purgeBatchRows} > 0 AND ${table.purgePauseMs} >= 0`,
+    ),
+    check(
+      "settings_throttle_range",
+      sql`${table.purgeParallel} BETWEEN 1 AND 8 AND ${table.purgeTimeoutMs} > 0 AND ${table.maxReplicaLag} > 0`,
+    ),
+    check(
+      "settings_cap_range",
+      sql`${table.capFloor} > 0 AND ${table.capRatio} BETWEEN 0 AND 1000 AND (${table.totalCap} > 0 OR ${table.totalCap} = -1)`,
     ),
   ],
 );

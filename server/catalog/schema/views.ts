@@ -60,6 +60,8 @@ export const mviewStates = tidemark.table("mview_states", {
   syncPosition: logPosition(),
   isSynced: boolean().notNull().default(false),
   lastRefreshAt: moment(),
+  /** Who took its position away and why, until its next refresh. */
+  releasedBecause: text(),
   /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
   fingerprint: jsonb(),
   /** Recent timings, from which FORCE chooses its method. */

@@ -7,10 +7,14 @@ SELECT l.id,
        tidemark.log_bytes(l.id, false) AS bytes,
        (SELECT count(*)::integer FROM tidemark.stones s WHERE s.log_id = l.id) AS stones,
        (SELECT tidemark.scn(mark) FROM tidemark.watermark(l.id, tidemark.observed_position()) AS mark) AS purge_scn,
-       tidemark.held_by(l.id) AS held_by,
+       tidemark.view_name(tidemark.held_by(l.id)) AS held_by,
        l.last_purge_scn,
        l.last_purge_date,
        l.last_purge_time,
        l.last_purge_rows,
-       l.last_purge_trace_id
+       l.last_purge_trace_id,
+       tidemark.log_cap(l.id) AS size_cap,
+       (SELECT CASE WHEN a.is_over THEN 'over' ELSE 'near' END FROM tidemark.cap_alerts a WHERE a.log_id = l.id) AS cap_alert,
+       tidemark.oldest_change(l.id, tidemark.first_position()) AS oldest_change_at,
+       tidemark.log_growth(l.id) AS bytes_per_hour
 FROM tidemark.mlogs l;

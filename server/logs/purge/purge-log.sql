@@ -7,7 +7,7 @@ DECLARE
 BEGIN
   -- Most who are in the way are gone in a moment.
   FOR attempt IN 1..5 LOOP
-    step := tidemark.tend_log(log_id, gen_random_uuid()::text, may_wait => false);
+    step := tidemark.tend_log(log_id, by_hand => true);
     IF step.status <> 'busy' THEN RETURN step.row_count; END IF;
     PERFORM pg_sleep(0.05);
   END LOOP;

@@ -16,7 +16,7 @@ DECLARE
     WHERE s.log_id = log_id AND s.number = number AND s.waiting_since < clock_timestamp() - interval '10 seconds'
   );
 BEGIN
-  IF has_waited OR NOT tidemark.has_older_snapshot(log_id) THEN
+  IF has_waited OR NOT EXISTS (SELECT FROM tidemark.older_snapshots(log_id)) THEN
     -- Counted before the lock is taken, to keep that short.
     SELECT c.* INTO row_count, is_estimate
     FROM tidemark.count_stone(stone, mark, false, CASE WHEN heap > pg_size_bytes('64MB') THEN 50000 END, 2000) AS c;

@@ -1,20 +1,20 @@
 -- Removes about one batch of a log's rows that are consumed at `mark`: whole stones by TRUNCATE, the rest
--- by DELETE. Unless `may_wait`, a stone that could go whole a little later is also left to DELETE.
+-- by DELETE. With no patience, a stone that could go whole a little later is also left to DELETE.
 -- The caller holds the log's catalog row and writes the ledger.
 --
 -- TRUNCATE's lock lasts until the commit. Nobody asks for a stone that its bound proves consumed, but a
 -- refresh or a late writer may ask for any other, so those go whole only if the commit follows at once.
 CREATE OR REPLACE FUNCTION tidemark.remove_rows(
-  log_id integer, mark tidemark.log_position, may_wait boolean,
+  log_id integer, mark tidemark.log_position, patience text,
   OUT row_count bigint, OUT is_estimate boolean, OUT freed_bytes bigint, OUT more boolean
 ) LANGUAGE plpgsql AS $$
 DECLARE
-  batch bigint := (SELECT s.purge_batch_rows FROM tidemark.settings s);
+  batch bigint := (tidemark.throttle(log_id)).batch_rows;
   stone record;
   reclaimed record;
 BEGIN
   SELECT 0, false, 0, false INTO row_count, is_estimate, freed_bytes, more;
-  FOR stone IN SELECT * FROM tidemark.purgeable_stones(log_id, mark) LOOP
+  FOR stone IN SELECT * FROM tidemark.purgeable_stones(log_id, mark, patience) LOOP
     more := more OR row_count >= batch;
     EXIT WHEN row_count >= batch;
 
@@ -25,7 +25,7 @@ BEGIN
         is_estimate := is_estimate OR reclaimed.is_estimate;
         freed_bytes := freed_bytes + reclaimed.freed_bytes;
         CONTINUE;
-      ELSIF reclaimed.outcome = 'wait' AND may_wait THEN
+      ELSIF reclaimed.outcome = 'wait' AND patience <> 'none' THEN
         more := true;
         CONTINUE;
       END IF;

@@ -12,7 +12,7 @@ BEGIN
     RETURN;
   END IF;
 
-  step := tidemark.purge_step(run.log_id, run.ceiling, run.trace_id, may_wait => true);
+  step := tidemark.purge_step(run.log_id, run.ceiling, run.trace_id, 'brief');
   UPDATE tidemark.purge_runs r
   SET purged_rows = r.purged_rows + step.row_count, freed_bytes = r.freed_bytes + step.freed_bytes,
       is_estimate = r.is_estimate OR step.is_estimate, heartbeat_at = clock_timestamp()

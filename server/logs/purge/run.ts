@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import { type Database, queryRow, queryRows } from "../../database/connect";
+import { type Database, queryRows } from "../../database/connect";
 import { describeError, TidemarkError } from "../../errors";
-import { commitAtOnce } from "./commit-at-once";
+import { pauseOf, throttled } from "../throttle/throttled";
 import { endRun } from "./end";
 import { type PurgeRun, readPurgeRun } from "./read";
-import { type PurgeStep, renewStatistics, rotateStones } from "./step";
+import { BUSY, type PurgeStep, renewStatistics, rotateStones } from "./step";
 
 export interface RunOptions {
   /** Aborting cancels the run. */
@@ -16,15 +16,16 @@ export interface RunOptions {
   patienceMs?: number;
 }
 
+interface RunStep {
+  status: PurgeStep["status"] | "stopped";
+  more: boolean;
+}
+
 /** The pause after a step that could do nothing, however short the throttle's is. */
 const RETRY_MS = 100;
 
 function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return sleep(ms, undefined, { signal }).catch(() => undefined);
-}
-
-async function throttleMs(db: Database): Promise<number> {
-  return (await queryRow<{ ms: number }>(db, sql`SELECT purge_pause_ms AS ms FROM tidemark.settings`)).ms;
 }
 
 async function takeSteps(db: Database, { id, logId, table }: PurgeRun, options: RunOptions): Promise<void> {
@@ -39,10 +40,8 @@ async function takeSteps(db: Database, { id, logId, table }: PurgeRun, options: 
         (await rotateStones(db, logId, true)) === "postponed" &&
         (await rotateStones(db, logId, true)) === "postponed";
     } else await rotateStones(db, logId, false);
-    const step = await commitAtOnce<{ status: PurgeStep["status"] | "stopped"; more: boolean }>(
-      db,
-      `SELECT * FROM tidemark.run_step(${BigInt(id)})`,
-    );
+    const step =
+      (await throttled<RunStep>(db, logId, `SELECT * FROM tidemark.run_step(${BigInt(id)})`)) ?? BUSY;
     onProgress?.(await readPurgeRun(db, id));
     // A log that had no spare may have one now.
     const canCloseNow = eager && step.status === "purged";
@@ -56,7 +55,7 @@ async function takeSteps(db: Database, { id, logId, table }: PurgeRun, options: 
         "Purge again when that has finished.",
       );
     }
-    await pause(Math.max(await throttleMs(db), step.status === "busy" ? RETRY_MS : 0), signal);
+    await pause(Math.max(await pauseOf(db, logId), step.status === "busy" ? RETRY_MS : 0), signal);
   }
   await endRun(db, id, "cancelled");
 }

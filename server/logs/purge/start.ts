@@ -28,16 +28,15 @@ export async function startPurge(db: Database, table: LogName, request: PurgeReq
   if (requestId && requestId.length > LONGEST_REQUEST_ID)
     throw invalidRequestId("The request id is too long.");
   const log = await findLog(db, table);
-  const confirmed = request.ceiling === undefined ? sql`live` : await readCeiling(db, request.ceiling);
+  const confirmed = request.ceiling === undefined ? sql`NULL` : await readCeiling(db, request.ceiling);
   return db.transaction(
     async (tx) => {
       const [started] = await queryRows<{ id: number }>(
         tx,
         sql`INSERT INTO tidemark.purge_runs (log_id, table_name, request_id, ceiling, expected_rows)
             SELECT ${log.id}, ${log.table}, ${requestId}, mark,
-                   (SELECT coalesce(sum(rows_to_go), 0) FROM tidemark.analyse_stones(${log.id}, mark))
-            FROM tidemark.watermark(${log.id}, tidemark.observed_position()) AS live,
-                 tidemark.lowest_position(live, ${confirmed}) AS mark
+                   (SELECT coalesce(sum(rows_to_go), 0) FROM tidemark.analyse_stones(${log.id}, bound))
+            FROM tidemark.purge_limits(${log.id}, tidemark.observed_position(), ${confirmed})
             ON CONFLICT (request_id) DO NOTHING RETURNING id`,
       );
       if (started) {

@@ -170,3 +170,25 @@ test("only a role that was granted it may purge", async () => {
   await t.run(`GRANT EXECUTE ON FUNCTION tidemark.purge_log TO ${role}`);
   expect(await operator("SELECT tidemark.purge_log('orders')")).toEqual([{ purge_log: 5 }]);
 });
+
+test("under steady writes the background removes rows by TRUNCATE alone, and the log stays level", async () => {
+  const t = await loggedOrders();
+  const sizes: number[] = [];
+  const deleted = `SELECT sum(pg_stat_get_xact_tuples_deleted(tidemark.stone_table(1, number)::regclass))::integer
+                   FROM tidemark.stones`;
+  for (let round = 0; round < 6; round++) {
+    await t.consume(LARGE);
+    await t.insert(10);
+    expect(await t.value(`SELECT tidemark.maintain(); ${deleted}`)).toBe(0);
+    sizes.push((await heapBytes(t)) as number);
+  }
+  expect(Math.max(...sizes) / Math.min(...sizes)).toBeLessThan(1.1);
+});
+
+test("consumed rows that a slow reader keeps from going whole are deleted after ten minutes", async () => {
+  const t = await consumed(LARGE);
+  await t.insert(1);
+  expect(await purgeStep(t.db, 1)).toMatchObject({ status: "idle" });
+  await t.run("UPDATE tidemark.stones SET sealed_at = sealed_at - interval '11 minutes'");
+  expect(await purgeStep(t.db, 1)).toMatchObject({ rows: 10_000, more: true });
+});

@@ -1,13 +1,16 @@
 import type { Database } from "../../database/connect";
+import { throttled } from "../throttle/throttled";
 import { commitAtOnce } from "./commit-at-once";
 
 export interface PurgeStep {
-  /** "busy": another purge, a first refresh, a lock or an old snapshot is in the way. */
+  /** "busy": another purge, a first refresh, a lock or an old snapshot is in the way, or the step timed out. */
   status: "purged" | "idle" | "busy";
   rows: number;
   /** Whether another step would find work. */
   more: boolean;
 }
+
+export const BUSY: PurgeStep = { status: "busy", rows: 0, more: true };
 
 export type Rotation = "rotated" | "idle" | "postponed";
 
@@ -28,12 +31,10 @@ export async function purgeStep(db: Database, logId: number): Promise<PurgeStep>
     db,
     `SELECT tidemark.has_live_run(${id}) AS taken`,
   );
-  if (taken) return { status: "busy", rows: 0, more: true };
-  await rotateStones(db, logId, false);
-  const step = await commitAtOnce<PurgeStep>(
-    db,
-    `SELECT status, row_count AS rows, more FROM tidemark.purge_step(${id}, NULL, NULL, may_wait => true)`,
-  );
+  if (taken) return BUSY;
+  await commitAtOnce(db, `SELECT tidemark.rotate_stones(${id}, false, tidemark.purge_is_due(${id}))`);
+  const statement = `SELECT status, row_count AS rows, more FROM tidemark.background_step(${id})`;
+  const step = (await throttled<PurgeStep>(db, logId, statement)) ?? BUSY;
   if (step.rows > 0 && !step.more) await renewStatistics(db, logId);
   return step;
 }

@@ -1,8 +1,9 @@
--- What a log's stones need, given a watermark. It writes nothing, so an idle log can be left unlocked.
+-- What a log's stones need, given the bound of the purge that follows (NULL if none does). It writes
+-- nothing, so an idle log can be left unlocked.
 --
 -- The open stone is closed when it is full; when it is old, unless sealed stones are already piling up
 -- behind a slow reader; or when a purge has work in it, so that the work can be a TRUNCATE. For a small
--- stone that is worth it only when a DBA asked (`eager`).
+-- stone that is worth it only when a DBA asked (`eager`). A log that is never truncated keeps its open stone.
 -- A stray is neither open nor sealed, yet holds rows: its sealing was rolled back, or a writer came late.
 CREATE OR REPLACE FUNCTION tidemark.plan_rotation(
   log_id integer, mark tidemark.log_position, eager boolean,
@@ -10,7 +11,8 @@ CREATE OR REPLACE FUNCTION tidemark.plan_rotation(
 ) LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_variable
 DECLARE
-  limits record := tidemark.stone_limits();
+  policy tidemark.log_policies := tidemark.policy_of(log_id);
+  limits record := tidemark.stone_limits(policy.size_target);
   stone text;
   bytes bigint;
   is_old boolean;
@@ -32,9 +34,9 @@ BEGIN
 
   may_add := may_add AND bytes IS NOT NULL;
   should_close := coalesce(CASE
-    WHEN bytes = 0 THEN false
+    WHEN bytes = 0 OR policy.reclaim = 'delete' THEN false
     WHEN bytes >= limits.full_bytes OR is_old THEN true
-    WHEN eager OR bytes > pg_size_bytes('1MB')
+    WHEN mark.snapshot IS NOT NULL AND (eager OR bytes > pg_size_bytes('1MB'))
       THEN tidemark.stone_holds(stone, mark, false) OR NOT tidemark.stone_holds(stone, mark, true)
   END, false);
 END $$;

@@ -5,7 +5,7 @@
 -- A spare is unsealed in the committed catalog, so a rollback, which does not undo the setval, leaves
 -- writers on an unsealed stone and the old one a stray. In the WAL the setval comes before the commit,
 -- so no crash keeps the seal and loses the setval.
-CREATE OR REPLACE FUNCTION tidemark.rotate_stones(log_id integer, eager boolean) RETURNS text
+CREATE OR REPLACE FUNCTION tidemark.rotate_stones(log_id integer, eager boolean, before_purge boolean DEFAULT true) RETURNS text
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '50ms' AS $$
 #variable_conflict use_variable
 DECLARE
@@ -17,7 +17,8 @@ BEGIN
 
   -- The first pass only looks; the second decides, holding the log's row.
   FOR pass IN 1..2 LOOP
-    plan := tidemark.plan_rotation(log_id, tidemark.watermark(log_id, tidemark.observed_position()), eager);
+    plan := tidemark.plan_rotation(
+      log_id, CASE WHEN before_purge THEN (tidemark.purge_limits(log_id, tidemark.observed_position())).bound END, eager);
     IF plan.strays = '{}' AND (CASE WHEN plan.spares = '{}' THEN NOT plan.may_add ELSE NOT plan.should_close END) THEN
       RETURN CASE WHEN plan.should_close THEN 'postponed' ELSE 'idle' END;
     END IF;

@@ -19,8 +19,9 @@ test.each([
   ["100GB", 100],
 ])("a size target of %s is cut into %i stones", async (target, stones) => {
   const t = await loggedOrders([]);
-  await t.run(`UPDATE tidemark.settings SET log_size_target = pg_size_bytes('${target}')`);
-  expect(await t.value("SELECT max_stones FROM tidemark.stone_limits()")).toBe(stones);
+  expect(await t.value(`SELECT max_stones FROM tidemark.stone_limits(pg_size_bytes('${target}'))`)).toBe(
+    stones,
+  );
 });
 
 test("a full stone is sealed, writers move on, and a spare is added ahead of need", async () => {

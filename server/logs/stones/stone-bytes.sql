@@ -1,10 +1,5 @@
--- A stone's size on disk: its heap alone, or with its index and TOAST data. When it is locked, the heap
--- as it was last analysed.
+-- relation_bytes() of a stone; NULL if it is gone.
 CREATE OR REPLACE FUNCTION tidemark.stone_bytes(stone text, heap_only boolean) RETURNS bigint
-LANGUAGE plpgsql STABLE SET lock_timeout = '50ms' AS $$
-BEGIN
-  RETURN CASE WHEN heap_only THEN pg_relation_size(to_regclass(stone)) ELSE pg_total_relation_size(to_regclass(stone)) END;
-EXCEPTION WHEN lock_not_available THEN
-  -- One page at least, so that nobody takes a locked stone for an empty one.
-  RETURN (SELECT greatest(relpages, 1) * current_setting('block_size')::bigint FROM pg_class WHERE oid = to_regclass(stone));
-END $$;
+LANGUAGE sql STABLE AS $$
+  SELECT tidemark.relation_bytes(to_regclass(stone), heap_only)
+$$;

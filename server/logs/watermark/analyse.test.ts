@@ -3,10 +3,10 @@ import path from "node:path";
 import { expect, inject, test } from "vitest";
 import { describeError } from "../../errors";
 import { testDatabase } from "../../testing/database";
-import { loggedOrders } from "../../testing/logged-orders";
+import { insertOrders, loggedOrders } from "../../testing/logged-orders";
 import { runPurge } from "../purge/run";
 import { startPurge } from "../purge/start";
-import { purgeStep } from "../purge/step";
+import { purgeStep, rotateStones } from "../purge/step";
 import { analyseLog } from "./analyse";
 
 test("the analysis names the holder, and a purge removes what it showed", async () => {
@@ -132,4 +132,62 @@ test("the log of a view that other views read goes by that view's name", async (
   await t.refresh("sums");
   await t.refresh("grand");
   expect(await t.value("SELECT tidemark.purge_log('sums')")).toBe(3);
+});
+
+test("only the holder frees anything, and only what the next view has read", async () => {
+  const t = await loggedOrders(["totals", "slow", "slowest"]);
+  await t.insert(3000);
+  await t.refresh("slow");
+  await t.consume(1000);
+
+  const { bytes, readers } = await analyseLog(t.db, "orders");
+  const quarters = (part: number | null): number => Math.round((4 * (part ?? Number.NaN)) / bytes);
+  expect(readers.map((view) => [view.name, quarters(view.pendingBytes), quarters(view.freedBytes)])).toEqual([
+    ["public.slowest", 4, 3],
+    ["public.slow", 1, 0],
+    ["public.totals", 0, 0],
+  ]);
+});
+
+test("the analysis names each kind of transaction that delays reclaiming, and no other", async () => {
+  const t = await loggedOrders();
+  const begin = async (start: string): Promise<unknown> =>
+    (await t.session()(`${start}; SELECT pg_backend_pid() AS pid`))[0]?.pid;
+  await t.insert(5);
+  const writer = await begin(`BEGIN; ${insertOrders(1)}`);
+  const backup = await begin("BEGIN; LOCK tidemark.log_1_stone_0 IN ACCESS SHARE MODE");
+  const report = await begin("BEGIN ISOLATION LEVEL REPEATABLE READ");
+  await t.run(`BEGIN; ${insertOrders(1)}; PREPARE TRANSACTION 'forgotten'`);
+  await t.refresh("totals");
+  await rotateStones(t.db, 1, true);
+  await begin("BEGIN");
+
+  const { blockers } = await analyseLog(t.db, "orders").finally(() => t.run("ROLLBACK PREPARED 'forgotten'"));
+  expect(blockers).toMatchObject([
+    { pid: writer, role: "dba", cause: "write", ageSeconds: expect.any(Number) },
+    { pid: backup, cause: "lock" },
+    { pid: report, cause: "snapshot", bytes: 0 },
+    { pid: null, preparedAs: "forgotten", cause: "write" },
+  ]);
+});
+
+test("growth comes from the samples, or from the log itself when no server takes any", async () => {
+  const t = await loggedOrders();
+  expect(await analyseLog(t.db, "orders")).toMatchObject({
+    windowSeconds: null,
+    bytesPerHour: null,
+    secondsToCap: null,
+  });
+  await t.insert(1);
+  await t.run("UPDATE tidemark.log_1 SET at = now() - interval '2 hours'");
+  await t.insert(5000);
+  const unsampled = await analyseLog(t.db, "orders");
+  expect((unsampled.windowSeconds ?? 0) / 7200).toBeCloseTo(1, 1);
+  expect((unsampled.bytesPerHour ?? 0) / unsampled.bytes).toBeCloseTo(0.5, 1);
+
+  await t.run(`INSERT INTO tidemark.log_samples (log_id, sampled_at, bytes)
+               SELECT 1, now() - n * interval '1 second', 1000000 - n * 1000 FROM generate_series(0, 60, 10) AS n`);
+  const { bytes, bytesPerHour, secondsToCap } = await analyseLog(t.db, "orders");
+  expect(bytesPerHour).toBeCloseTo(3_600_000);
+  expect(secondsToCap).toBeCloseTo((2 ** 30 - bytes) / 1000);
 });

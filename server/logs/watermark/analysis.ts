@@ -10,6 +10,38 @@ export interface LogReader {
   reason: string;
   /** Whether this is the view that sets the watermark. */
   holds: boolean;
+  /** The part of the log that it has yet to read; null if it does not count. */
+  pendingBytes: number | null;
+  /** What refreshing or releasing this view alone would let a purge remove. */
+  freedBytes: number;
+}
+
+/** An open transaction that delays the return of the log's space. */
+export interface LogBlocker {
+  /** Null for a prepared transaction, which has `preparedAs` instead. */
+  pid: number | null;
+  preparedAs: string | null;
+  role: string;
+  application: string | null;
+  /** Null when it is another role's, and Tidemark's role is not in pg_read_all_stats. */
+  ageSeconds: number | null;
+  /** It has written to a stone, has otherwise locked one, or has a snapshot from before a reader's refresh. */
+  cause: "write" | "lock" | "snapshot";
+  /** Of the stones that it has locked. */
+  bytes: number;
+}
+
+export interface LogOutlook {
+  bytes: number;
+  /** Net of purges. Null with less than 30 seconds to go by. */
+  bytesPerHour: number | null;
+  /** The age of the oldest row; null for an empty log. */
+  windowSeconds: number | null;
+  /** Null if the log is exempt. */
+  cap: number | null;
+  capAlert: "near" | "over" | null;
+  /** At the present rate. Null if the log is not growing or has no cap. */
+  secondsToCap: number | null;
 }
 
 export interface StoneAnalysis {
@@ -31,7 +63,7 @@ export interface PurgeLedger {
   traceId: string;
 }
 
-export interface LogAnalysis {
+export interface LogAnalysis extends LogOutlook {
   logId: number;
   table: string;
   /** False for an orphan, which is shown under the name that its table had. */
@@ -41,6 +73,9 @@ export interface LogAnalysis {
   heldBy: string | null;
   /** Those that count come first, lowest SCN first. */
   readers: LogReader[];
+  blockers: LogBlocker[];
+  /** Whether the log's minimum retention stops a purge short of the watermark. */
+  isRetained: boolean;
   rowsToGo: number;
   rowsToStay: number;
   /** A stone's bytes are split in proportion to its rows, and return to the disk when all of it has gone. */

@@ -2,14 +2,16 @@
 -- watermark. A view never holds a log below what is already purged, so purged_position only moves forward.
 CREATE OR REPLACE VIEW tidemark.reader_positions AS
 SELECT r.log_id, r.view_id, s.position AS refreshed_to,
-       CASE WHEN NOT s.is_synced OR (s.sync_position).snapshot IS NULL THEN s.position
+       CASE WHEN NOT s.is_synced OR (s.sync_position).snapshot IS NULL OR (s.position).snapshot IS NULL THEN s.position
             WHEN NOT tidemark.covers(s.sync_position, l.purged_position) THEN l.purged_position
             ELSE s.sync_position END AS holds_at,
-       CASE WHEN s.view_id IS NULL OR NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
+       CASE WHEN NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
             WHEN tidemark.log_base_table(r.log_id) IS NULL THEN 'the table is gone'
             WHEN v.refresh_method = 'complete' THEN 'its refresh method is COMPLETE'
+            WHEN s.view_id IS NULL THEN 'its position was deleted, so its next refresh is complete'
             WHEN (s.position).snapshot IS NULL AND s.last_refresh_at IS NULL THEN 'it has never been refreshed'
-            WHEN (s.position).snapshot IS NULL THEN 'it has no position, so its next refresh is complete'
+            WHEN (s.position).snapshot IS NULL
+              THEN coalesce(s.released_because, 'it has no position') || ', so its next refresh is complete'
             WHEN tidemark.log_was_restored(r.log_id) THEN 'the database was restored, so its next refresh is complete'
             WHEN NOT tidemark.covers(s.position, l.purged_position)
               THEN 'the log was purged past it, so its next refresh is complete' END AS left_out_because

@@ -3,17 +3,13 @@ import { type Executor, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
 import { repairView } from "../../views/recompile";
 import { callRefresh, recordFailure } from "../../views/refresh";
-import type { Context } from "../context";
+import { type Context, sqlTime } from "../context";
 import { exclusively } from "../exclusively";
 import type { ProblemLog } from "../problem-log";
-import type { Job } from "../repeat";
+import { type Job, restAfter } from "../repeat";
 import { retryCause } from "../retry-rules";
-import { backOff, isBackingOff } from "./backoff";
 import { type DueView, dueViews } from "./due-views";
 import { givingWay } from "./give-way";
-
-/** With thousands of views, looking for due ones may take no more than one part in this many of the time. */
-const LOOK_SHARE = 10;
 
 type Attempt = "refreshed" | "skipped" | Problem;
 
@@ -23,7 +19,7 @@ async function claim(tx: Executor, view: DueView, now: number): Promise<number |
     tx,
     sql`SELECT pg_backend_pid() AS pid FROM tidemark.mview_states s
         WHERE view_id = ${view.id} AND last_refresh_at IS NOT DISTINCT FROM ${view.lastRefreshAt}::timestamptz
-          AND NOT ${isBackingOff(sql`s.view_id`, sql`s.last_refresh_at`, now)}
+          AND NOT tidemark.is_backing_off(s.view_id, s.last_refresh_at, ${sqlTime(now)})
         FOR NO KEY UPDATE SKIP LOCKED`,
   );
   return claimed?.pid;
@@ -36,7 +32,9 @@ async function attempt(context: Context, view: DueView): Promise<Attempt> {
     const problem = describeError(error);
     if (context.signal?.aborted || retryCause(problem.code) === "catalog") throw error;
     await recordFailure(db, view.id, startedAt, {}, error);
-    await backOff(db, view.id, await context.clock.now(db));
+    await db.execute(
+      sql`SELECT tidemark.back_off(${view.id}::integer, ${sqlTime(await context.clock.now(db))})`,
+    );
     return problem;
   };
   const refreshIfFree = async (tx: Executor): Promise<Attempt> => {
@@ -78,7 +76,7 @@ export function refresherJob(context: Context, problems: ProblemLog, intervalMs:
         if (result === "refreshed") problems.clear(source);
         else if (result !== "skipped") problems.report(source, `The refresh of ${view.name} failed`, result);
       }
-      return Math.max(intervalMs, (look?.costMs ?? 0) * LOOK_SHARE);
+      return restAfter(look?.costMs ?? 0, intervalMs);
     },
   };
 }

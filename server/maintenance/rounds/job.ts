@@ -7,6 +7,8 @@ import { type Pace, tick } from "./tick";
 const RETRY_PAUSE_MS = 1000;
 /** Before asking again whether another server's tick has ended. */
 const BUSY_PAUSE_MS = 1000;
+/** A task is looked at this soon even if nothing is due, since a server may have died in mid-round. */
+const LONGEST_SLEEP_MS = 10_000;
 
 /** Ticks a task for ever: a round at once, and then one `roundIntervalMs` after each has ended. */
 export function roundsJob(context: Context, problems: ProblemLog, task: Task, roundIntervalMs: number): Job {
@@ -34,7 +36,7 @@ export function roundsJob(context: Context, problems: ProblemLog, task: Task, ro
         });
       }
       if (log?.status === "success") problems.clear(source);
-      return waitMs;
+      return Math.min(waitMs, LONGEST_SLEEP_MS);
     },
   };
 }

@@ -17,6 +17,7 @@ export function unstartedRound(task: TaskName, round: number): Progress {
     lastFetchedId: 0,
     isLastPage: false,
     steps: 0,
+    pauseMs: null,
     retries: 0,
     errorCode: null,
     errorMessage: null,

@@ -7,7 +7,7 @@ import type { Database, Executor } from "../../database/connect";
 export type TaskName = (typeof rounds.$inferSelect)["task"];
 
 export interface Step {
-  /** Work done here commits together with the round's progress. */
+  /** Work done here commits together with the round's progress. A step that may fail takes a savepoint. */
   tx: Executor;
   /** For work that must commit at once. */
   db: Database;
@@ -24,6 +24,8 @@ export interface StepResult {
   rows: number;
   /** "more" stays on the id; "postponed" leaves it, unfinished, to the next round. */
   outcome: "finished" | "more" | "postponed";
+  /** The pause before the next tick, if not the usual one. */
+  pauseMs?: number;
 }
 
 /** What differs between tasks. A round calls `step` for each row of `subjects`, in id order. */
@@ -36,5 +38,7 @@ export interface Task {
   sharedLock?: SQL;
   /** A tick ends once it has removed this many rows. */
   rowsPerTick: number;
+  /** How many subjects to work on at once; one unless given. Such steps must leave `tx` alone. */
+  degree?(tx: Executor): Promise<number>;
   step(step: Step): Promise<StepResult>;
 }

@@ -90,12 +90,13 @@ export function tick(context: Context, task: Task, pace: Pace): Promise<TickResu
     const now = await context.clock.now(tx);
     const sinceLastTick = now - (progress.lastTickAt?.getTime() ?? -Infinity);
     // The distance is absolute so that a clock that was set back cannot stall the task.
-    const waitMs = pace.gapMs(progress, pauseMs) - Math.abs(sinceLastTick);
+    const waitMs = pace.gapMs(progress, progress.pauseMs ?? pauseMs) - Math.abs(sinceLastTick);
     if (waitMs > 0) return { progress, waitMs };
 
+    progress.pauseMs = null;
     const result = await runState({ ...context, tx, task, progress, now }, pace);
     result.progress.lastTickAt = new Date(await context.clock.now(tx));
     await saveProgress(tx, result.progress);
-    return { ...result, waitMs: pace.gapMs(result.progress, pauseMs) };
+    return { ...result, waitMs: pace.gapMs(result.progress, result.progress.pauseMs ?? pauseMs) };
   });
 }

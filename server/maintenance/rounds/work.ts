@@ -4,7 +4,7 @@ import { describeError, type Problem } from "../../errors";
 import type { Context } from "../context";
 import { retryCause } from "../retry-rules";
 import type { Progress } from "./progress";
-import type { Task } from "./task";
+import type { StepResult, Task } from "./task";
 
 const PAGE_SIZE = 1000;
 /** Each step is a subtransaction, and more than 64 of them in one transaction slow every session down. */
@@ -19,6 +19,8 @@ export interface Work extends Context {
   progress: Progress;
   now: number;
 }
+
+type Taken = { id: number; isHead: boolean } & ({ result: StepResult } | { problem: Problem });
 
 async function fetchPage({ tx, task, progress }: Work): Promise<void> {
   const page = await queryRows<{ id: number }>(
@@ -40,13 +42,13 @@ export async function readyQueue(work: Work): Promise<void> {
   });
 }
 
-function leaveSubject(progress: Progress): void {
-  progress.queue.shift();
-  progress.steps = 0;
+function leaveSubject(progress: Progress, id: number): void {
+  if (id === progress.queue[0]) progress.steps = 0;
+  progress.queue = progress.queue.filter((queued) => queued !== id);
 }
 
 async function giveUpSubject({ tx, task, progress }: Work, id: number, problem: Problem): Promise<void> {
-  leaveSubject(progress);
+  leaveSubject(progress, id);
   const [subject] = await queryRows<{ name: string }>(
     tx,
     sql`SELECT ${task.subjectName} AS name FROM ${task.subjects} WHERE id = ${id}`,
@@ -58,30 +60,53 @@ async function giveUpSubject({ tx, task, progress }: Work, id: number, problem: 
   progress.errorMessage ??= `${subject.name}: ${problem.message}`;
 }
 
+/** Steps and retries are counted for the head of the queue; those beside it get theirs when they are it. */
+async function takeStep(work: Work, id: number, limit: number): Promise<Taken> {
+  const { tx, db, task, progress, now } = work;
+  const isHead = id === progress.queue[0];
+  const step = { tx, db, id, now, limit, stepsTaken: isHead ? progress.steps : 0 };
+  return task.step(step).then(
+    (result) => ({ id, isHead, result }),
+    (error: unknown) => ({ id, isHead, problem: describeError(error) }),
+  );
+}
+
+/** Adds a step to the round. Returns its problem if the round should wait and retry. */
+async function tally(work: Work, taken: Taken): Promise<Problem | undefined> {
+  const { progress } = work;
+  const { id, isHead } = taken;
+  if ("problem" in taken) {
+    const isRetryable = retryCause(taken.problem.code) !== undefined;
+    const isLastTry = isHead && (progress.retries + 1) % TRIES_PER_SUBJECT === 0;
+    if (!isRetryable || isLastTry) await giveUpSubject(work, id, taken.problem);
+    return isRetryable && isHead ? taken.problem : undefined;
+  }
+  const { rows, outcome, pauseMs } = taken.result;
+  if (isHead) {
+    progress.retries = 0;
+    progress.steps += 1;
+  }
+  progress.purgedRows += rows;
+  if (pauseMs !== undefined) progress.pauseMs = Math.max(progress.pauseMs ?? 0, pauseMs);
+  if (outcome === "finished") progress.purgedViews += 1;
+  if (outcome !== "more") leaveSubject(progress, id);
+  return undefined;
+}
+
 /** Works down the queue until the tick's budget is spent. Returns a retryable problem that ended it early. */
 export async function takeSteps(work: Work): Promise<Problem | undefined> {
-  const { db, task, progress, now } = work;
-  let limit = task.rowsPerTick;
-  for (const id of progress.queue.slice(0, STEPS_PER_TICK)) {
-    if (limit <= 0 || work.signal?.aborted) break;
-    try {
-      const { rows, outcome } = await work.tx.transaction((tx) =>
-        task.step({ tx, db, id, now, limit, stepsTaken: progress.steps }),
-      );
-      progress.retries = 0;
-      progress.steps += 1;
-      progress.purgedRows += rows;
-      limit -= rows;
-      if (outcome === "more") break;
-      if (outcome === "finished") progress.purgedViews += 1;
-      leaveSubject(progress);
-    } catch (error) {
-      const problem = describeError(error);
-      const isRetryable = retryCause(problem.code) !== undefined;
-      const isLastTry = (progress.retries + 1) % TRIES_PER_SUBJECT === 0;
-      if (!isRetryable || isLastTry) await giveUpSubject(work, id, problem);
-      if (isRetryable) return problem;
+  const { task, progress } = work;
+  const degree = (await task.degree?.(work.tx)) ?? 1;
+  const rowsAtEnd = progress.purgedRows + task.rowsPerTick;
+  for (let steps = 0; steps < STEPS_PER_TICK; steps += degree) {
+    const ids = progress.queue.slice(0, degree);
+    const limit = rowsAtEnd - progress.purgedRows;
+    if (ids.length === 0 || limit <= 0 || work.signal?.aborted) break;
+    let problem: Problem | undefined;
+    for (const taken of await Promise.all(ids.map((id) => takeStep(work, id, limit)))) {
+      problem = (await tally(work, taken)) ?? problem;
     }
+    if (problem || ids.some((id) => progress.queue.includes(id))) return problem;
   }
   return undefined;
 }

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { setLogPolicy } from "../../logs/policy/policy";
 import { type TestDatabase, testDatabase } from "../../testing/database";
+import { tick } from "../rounds/tick";
 import { forbidDeletes, type Ticker, ticker } from "../testing/fixtures";
 import { ManualClock } from "../testing/manual-clock";
 import { addConsumedRows, addSummedTable } from "../testing/sample-views";
@@ -35,6 +37,38 @@ test("a round purges every log to its watermark, a batch a tick", async () => {
     purgedRows: 50,
   });
   expect(await logRows()).toEqual([1, 1]);
+});
+
+test("logs are purged side by side, up to the parallel degree, and one that fails stops no other", async () => {
+  const { t, tick, finishRound } = await withLogs();
+  for (const name of ["c", "d"]) {
+    await addSummedTable(t, name);
+    await addConsumedRows(t, name, 15);
+  }
+  await forbidDeletes(t, "tidemark.log_2");
+  await t.run("UPDATE tidemark.settings SET purge_parallel = 3");
+  const sizes = "SELECT array_agg(row_count::integer ORDER BY id) FROM tidemark.logs";
+  await tick();
+  await tick();
+  expect(await t.value(sizes)).toEqual([16, 26, 5, 15]);
+  expect(await finishRound()).toMatchObject({ purgedViews: 3, failedViews: 1, purgedRows: 55 });
+  expect(await t.value(sizes)).toEqual([1, 26, 0, 0]);
+});
+
+test("the ticks on a log are its own pause apart", async () => {
+  const { t } = await withLogs();
+  await setLogPolicy(t.db, "b", { pause: "7s" });
+  const clock = new ManualClock();
+  const waits: number[] = [];
+  while (waits.length < 7) {
+    const result = await tick({ db: t.db, clock }, logPurge, {
+      gapMs: (_, pauseMs) => pauseMs,
+      maxRetries: 0,
+    });
+    waits.push(result?.waitMs ?? 0);
+    clock.time += result?.waitMs ?? 0;
+  }
+  expect(waits).toEqual([100, 100, 100, 100, 7000, 7000, 100]);
 });
 
 test("a round ends, and reaches every log, while one log gains rows faster than it is purged", async () => {

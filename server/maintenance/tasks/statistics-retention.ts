@@ -21,5 +21,5 @@ export const statisticsRetention: Task = {
   subjectName: sql`tidemark.view_name(id)`,
   sharedLock: sql`LOCK TABLE tidemark.refresh_stats IN ROW EXCLUSIVE MODE`,
   rowsPerTick: 1000,
-  step: deleteExpired,
+  step: (step) => step.tx.transaction((tx) => deleteExpired({ ...step, tx })),
 };

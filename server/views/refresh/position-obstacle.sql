@@ -7,7 +7,7 @@ BEGIN
   ELSIF NOT fingerprint -> 'origins' @> (state.fingerprint -> 'origins') THEN
     RETURN 'the database was restored or upgraded, so its position is no longer valid';
   ELSIF state.position IS NULL THEN
-    RETURN 'it has no position in its logs';
+    RETURN coalesce(state.released_because, 'it has no position in its logs');
   ELSIF state.fingerprint IS NULL THEN
     RETURN 'its last refresh could not prepare for a fast one';
   ELSIF NOT fingerprint -> 'routines' @> (state.fingerprint -> 'routines') THEN

@@ -1,0 +1,10 @@
+-- Records a refresh that failed, at every collection level. That refresh rolled back, so its caller does this.
+CREATE OR REPLACE FUNCTION tidemark.record_failure(view_id integer, requested text, code text, message text, duration_ms float8)
+RETURNS void LANGUAGE sql AS $$
+  INSERT INTO tidemark.refresh_stats (view_id, started_at, method, reason, success, error_code, duration_ms)
+  SELECT v.id, clock_timestamp() - duration_ms * interval '1 ms',
+         CASE WHEN coalesce(requested, v.refresh_method) = 'complete' OR v.complete_only_reason IS NOT NULL
+              THEN 'complete' ELSE 'fast' END,
+         message, false, code, duration_ms
+  FROM tidemark.mviews v WHERE v.id = view_id
+$$;
