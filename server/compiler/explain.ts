@@ -100,9 +100,19 @@ function missingIndex({ origins }: Lookup): { table: string; columns: string[] }
   return scan && { table: scan.table.sqlName, columns: [...new Set(columns)] };
 }
 
+/** When a search that no index serves is made, if that is not for every change. */
+function occasionOf({ by, searched }: Lookup): string {
+  if (by.kind === "join")
+    return ` when the join's ${searched === by.left ? "second" : "first"} input changes`;
+  return by.kind === "aggregate" && by.calls.every(({ kind }) => kind !== "opaque")
+    ? " when a group is read again"
+    : "";
+}
+
 function costOf(lookup: Lookup): string {
   const tables = tablesUnder(lookup.searched).join(" and ");
-  if (lookup.origins.length === 0) return tables ? `a scan of ${tables}` : "a pass over stored rows";
+  if (lookup.origins.length === 0)
+    return `${tables ? `a scan of ${tables}` : "a pass over stored rows"}${occasionOf(lookup)}`;
   const missing = missingIndex(lookup);
   if (missing) return `a scan of ${missing.table}, for want of an index on ${missing.columns.join(", ")}`;
   const holder = lookup.origins[0]?.holder;

@@ -112,6 +112,8 @@ const SHAPES = {
     "SELECT c.id, o.total FROM customers c LEFT JOIN orders o ON o.id = (SELECT max(id) FROM orders x WHERE x.customer_id = c.id)",
   "a correlated aggregate over a sorted subquery":
     "SELECT id, (SELECT array_agg(total) FROM (SELECT * FROM orders ORDER BY total DESC) o WHERE o.customer_id = c.id) FROM customers c",
+  "a subquery that sorts by a column and returns it converted":
+    "SELECT id, (SELECT o.id::text FROM orders o WHERE o.customer_id <> c.id ORDER BY o.id DESC NULLS LAST LIMIT 1) AS last FROM customers c",
   LATERAL:
     "SELECT c.id, l.total FROM customers c, LATERAL (SELECT total FROM orders o WHERE o.customer_id = c.id ORDER BY total DESC LIMIT 2) l",
   "LEFT JOIN LATERAL": `SELECT c.id, l.j FROM customers c LEFT JOIN LATERAL (
@@ -143,6 +145,11 @@ const SHAPES = {
     "SELECT status, customer_id, grouping(status, customer_id), count(*), max(total) FROM orders GROUP BY ROLLUP (status), CUBE (customer_id)",
   "a rolling window":
     "SELECT status, count(*) FROM orders WHERE placed > now() - interval '2 days' GROUP BY 1",
+  "the clock as a CTE's row": `WITH p AS (SELECT now() - interval '2 days' AS since, 1 AS least)
+    SELECT c.id, p.since, count(o.id), (SELECT count(*) FROM items WHERE price > p.least) AS items
+    FROM p CROSS JOIN customers c LEFT JOIN orders o ON o.customer_id = c.id AND o.placed > p.since GROUP BY c.id, p.since, p.least`,
+  "the clock on the optional side of a join":
+    "SELECT o.id, p.today FROM orders o LEFT JOIN (SELECT current_date AS today) p ON o.placed::date = p.today",
   "the clock as a value": "SELECT id, now() - placed AS waited, age(placed), current_date FROM orders",
   "ORDER BY something not returned": "SELECT id FROM orders ORDER BY total DESC, placed",
   "no table": "SELECT 1 AS one",

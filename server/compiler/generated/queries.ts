@@ -100,6 +100,7 @@ export class QueryWriter {
       [7, subquery("", [])],
       [lateral.length > 0 ? 4 : 0, subquery("LATERAL ", lateral)],
       [1, () => named(`(VALUES ${rows.join(", ")})`, outputsOf(types))],
+      [1, () => named("(SELECT 1, now() - interval '200 ms')", outputsOf(["int", "timestamptz"]))],
       [1, () => named(call, outputsOf(["int"]))],
     );
   }

@@ -73,7 +73,8 @@ export class PlanContext {
   needsOtherRows(tree: unknown): boolean {
     const calls = findAll("FuncCall", tree, "SubLink");
     return (
-      calls.some((call) => call.over || this.isAggregate(call)) || findAll("GroupingFunc", tree).length > 0
+      calls.some((call) => call.over || this.isAggregate(call)) ||
+      findAll("GroupingFunc", tree, "SubLink").length > 0
     );
   }
 

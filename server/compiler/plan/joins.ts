@@ -4,6 +4,7 @@ import { comparisonBetween } from "../syntax/columns";
 import { allOf, as, conjunctsOf, required, treeKey } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
 import { join, single } from "./build";
+import { withClockBoundaries } from "./clock-rows";
 import { applyConditions, covers } from "./conditions";
 import type { PlanContext } from "./context";
 import type { Product } from "./from";
@@ -22,7 +23,8 @@ function withCommonFactors(conjunct: Node): Node[] {
  * Joins operators left to right, each time taking the next one that an equality connects. The order only
  * decides how a delta travels; PostgreSQL plans each join of it to the tables.
  */
-export function joinAll(context: PlanContext, { operators, conjuncts }: Product): Operator {
+export function joinAll(context: PlanContext, product: Product): Operator {
+  const { operators, conjuncts } = withClockBoundaries(context, product);
   let remaining = conjuncts.flatMap(withCommonFactors).filter((conjunct) => isRowLocal(conjunct));
   const take = (...inputs: Operator[]): Node[] => {
     const taken = remaining.filter((conjunct) => covers(context, inputs, conjunct));

@@ -5,6 +5,7 @@ import { column } from "../syntax/columns";
 import { parseSelect } from "../syntax/text";
 import { Unsupported } from "../unsupported";
 import { endsInStore, materialize, project } from "./build";
+import { storeClockPartners } from "./clock-rows";
 import { PlanContext } from "./context";
 import { prune } from "./prune";
 import { requirePure } from "./purity";
@@ -32,5 +33,6 @@ export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
   }
   storeSearchKeys(context, root);
   prune(root);
+  storeClockPartners(root);
   return root;
 }

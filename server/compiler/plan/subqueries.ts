@@ -109,9 +109,10 @@ export function embedQuery(context: PlanContext, outer: Scope, select: SelectStm
       items = [{ RangeSubselect: { subquery: { SelectStmt: sorted }, alias } }];
     }
   }
-  const unnamed = selectOf(targetsOf(clauses), clauses);
+  // Unnamed, `c1::text` would be called c1, and an ORDER BY c1 would then sort by the text.
+  const targetList = targetsOf(clauses).map((val): Node => ({ ResTarget: { name: "value", val } }));
   return {
-    ...resolve(context, scope, unnamed),
+    ...resolve(context, scope, { ...selectOf([], clauses), targetList }),
     fromClause: items,
     whereClause: allOf(resolve(context, scope, conjuncts)),
   };
