@@ -16,7 +16,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   return (
     <QueryClientProvider client={client}>
       <NuqsAdapter>{children}</NuqsAdapter>
-      <Toaster theme="system" className="wrap-anywhere" />
+      <Toaster theme="system" className="wrap-anywhere font-sans!" />
     </QueryClientProvider>
   );
 }

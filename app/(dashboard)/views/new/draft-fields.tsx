@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 
 const METHODS = {
-  force: "Fast when it can be, and complete otherwise.",
+  force: "Fast, unless that is impossible or would take longer.",
   fast: "Always from the logs; fails when that is impossible.",
   complete: "Always runs the whole query, and adds no log.",
 };
