@@ -23,9 +23,10 @@ test("it runs a round of every task to its end, whether or not one is due", asyn
   expect(logs).toMatchObject([
     { task: "log_purge", round: 1, status: "success", purgedRows: 7 },
     { task: "statistics_retention", round: 1, status: "success", purgedRows: 1200 },
+    { task: "log_maintenance", status: "success" },
   ]);
   expect(JSON.parse(JSON.stringify(logs))).toEqual(logs);
-  expect(await runRoundsOnce(t.db)).toMatchObject([{ round: 2 }, { round: 2 }]);
+  expect(await runRoundsOnce(t.db)).toMatchObject([{ round: 2 }, { round: 2 }, { round: 2 }]);
 });
 
 test("it finishes a round under way, then runs one that sees what has changed since", async () => {
@@ -41,7 +42,7 @@ test("it finishes a round under way, then runs one that sees what has changed si
 test("callers at the same time all get a finished round, and no record is counted twice", async () => {
   const t = await withTwoViews();
   const results = await Promise.all(Array.from({ length: 12 }, () => runRoundsOnce(t.db)));
-  expect(results.flat().map((log) => log.status)).toEqual(Array(24).fill("success"));
+  expect(results.flat().map((log) => log.status)).toEqual(Array(36).fill("success"));
   expect(await t.value("SELECT sum(purged_rows)::int FROM tidemark.rounds")).toBe(2500);
 });
 
@@ -51,6 +52,7 @@ test("a retryable error that does not pass fails the round instead of hanging", 
   expect(await runRoundsOnce(t.db)).toMatchObject([
     { status: "success" },
     { status: "fail", errorCode: "55P03" },
+    { status: "success" },
   ]);
 });
 

@@ -9,6 +9,7 @@ import { retryCause } from "./retry-rules";
 import { type RoundLog, readRoundLog } from "./rounds/round-log";
 import type { Task } from "./rounds/task";
 import { type Pace, type TickResult, tick } from "./rounds/tick";
+import { logMaintenance } from "./tasks/log-maintenance";
 import { logPurge } from "./tasks/log-purge";
 import { statisticsRetention } from "./tasks/statistics-retention";
 
@@ -65,6 +66,7 @@ export async function runRoundsOnce(db: Database, clock: Clock = databaseClock):
   // First, so that the purge takes what a release lets go.
   await exclusively(db, "size caps", enforceCaps);
   const logs: RoundLog[] = [];
-  for (const task of [logPurge, statisticsRetention]) logs.push(await runRound({ db, clock }, task));
+  for (const task of [logPurge, statisticsRetention, logMaintenance])
+    logs.push(await runRound({ db, clock }, task));
   return logs;
 }

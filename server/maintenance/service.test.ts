@@ -9,8 +9,8 @@ import { startLink } from "./testing/link";
 import { ManualClock } from "./testing/manual-clock";
 import { addConsumedRows, addLag, addSummedTable } from "./testing/sample-views";
 
-/** Two tasks, two series of samples, the refresher, the prompt purge and the caps. */
-const JOBS = 7;
+/** Three tasks, two series of samples, the refresher, the prompt purge and the caps. */
+const JOBS = 8;
 
 async function start({ db }: TestDatabase): Promise<Maintenance & { clock: ManualClock; lines: string[] }> {
   const clock = new ManualClock();
@@ -34,7 +34,7 @@ test("left alone, it refreshes a lagging view, purges its log, and samples both"
   await clock.advance(125_000);
   expect(await t.value("SELECT total FROM a_total")).toBe(1);
   expect(await t.value("SELECT count(*) FROM tidemark.log_1")).toBe(0);
-  expect(await roundCounts(t)).toEqual({ log_purge: 3, statistics_retention: 1 });
+  expect(await roundCounts(t)).toEqual({ log_purge: 3, statistics_retention: 1, log_maintenance: 1 });
   expect(
     await t.value("SELECT count(*) FROM tidemark.log_samples JOIN tidemark.view_samples USING (sampled_at)"),
   ).toBe(13);
@@ -85,7 +85,7 @@ test("it waits for the catalog, saying so once, and starts when it is installed"
   expect(lines).toEqual(["Maintenance is waiting: Tidemark is not installed in this database."]);
   await installCatalog(t.db);
   await clock.advance(3000);
-  expect(await roundCounts(t)).toEqual({ log_purge: 1, statistics_retention: 1 });
+  expect(await roundCounts(t)).toEqual({ log_purge: 1, statistics_retention: 1, log_maintenance: 1 });
   expect(lines.slice(1)).toEqual(["Recovered: Maintenance is waiting"]);
 });
 
@@ -102,7 +102,7 @@ test("it rides out a database that is down, saying so once", async () => {
   // The driver waits in real time before it connects again.
   await vi.waitFor(() => db.$client`SELECT`, { timeout: 30_000 });
   await clock.advance(10_000);
-  expect(await roundCounts(t)).toEqual({ log_purge: 1, statistics_retention: 1 });
+  expect(await roundCounts(t)).toEqual({ log_purge: 1, statistics_retention: 1, log_maintenance: 1 });
   expect(lines.slice(1)).toEqual(["Recovered: Maintenance is waiting"]);
 });
 

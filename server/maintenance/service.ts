@@ -10,6 +10,7 @@ import { repeat } from "./repeat";
 import { roundsJob } from "./rounds/job";
 import { samplerJob } from "./samples/job";
 import { SERIES } from "./samples/series";
+import { logMaintenance } from "./tasks/log-maintenance";
 import { logPurge } from "./tasks/log-purge";
 import { statisticsRetention } from "./tasks/statistics-retention";
 
@@ -19,6 +20,8 @@ export interface MaintenanceOptions {
   logPurgeIntervalMs?: number;
   /** The same for statistics retention rounds. Default: an hour. */
   statisticsIntervalMs?: number;
+  /** The same for log maintenance rounds. Default: 10 minutes. */
+  logMaintenanceIntervalMs?: number;
   /** Between samples of log size and view lag. Default: 10 seconds. */
   sampleIntervalMs?: number;
   /** Between looks for views that are near their target lag, and for logs to purge at once. Default: a second. */
@@ -41,6 +44,7 @@ export function startMaintenance(db: Database, options: MaintenanceOptions): Mai
   const {
     logPurgeIntervalMs = 60_000,
     statisticsIntervalMs = 3_600_000,
+    logMaintenanceIntervalMs = 600_000,
     sampleIntervalMs = 10_000,
     refreshIntervalMs = 1000,
     capIntervalMs = 15_000,
@@ -52,6 +56,7 @@ export function startMaintenance(db: Database, options: MaintenanceOptions): Mai
   const jobs = [
     roundsJob(context, problems, logPurge, logPurgeIntervalMs),
     roundsJob(context, problems, statisticsRetention, statisticsIntervalMs),
+    roundsJob(context, problems, logMaintenance, logMaintenanceIntervalMs),
     ...SERIES.map((series) => samplerJob(context, series, sampleIntervalMs)),
     refresherJob(context, problems, refreshIntervalMs),
     promptPurgeJob(context, problems, refreshIntervalMs),

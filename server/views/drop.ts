@@ -39,20 +39,22 @@ async function dropRelation(tx: Executor, relation: string): Promise<void> {
 }
 
 /** Also removes what is left of a view whose objects were dropped by hand. */
+export async function removeView(tx: Executor, viewId: number): Promise<DroppedView> {
+  await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
+  const { name, exists } = await queryRow<{ name: string; exists: boolean }>(
+    tx,
+    sql`SELECT tidemark.view_name(${viewId}::int) AS name, tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists`,
+  );
+  if (exists) await dropRelation(tx, name);
+  const logs = await logsOf(tx, viewId);
+  await tx.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${viewId}`);
+  await tx.execute(sql`SELECT tidemark.drop_objects(${`^v${viewId}_`})`);
+  for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
+  return { name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
+}
+
 export function dropViewById(db: Database, viewId: number): Promise<DroppedView> {
-  return setupTransaction(db, async (tx) => {
-    await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
-    const { name, exists } = await queryRow<{ name: string; exists: boolean }>(
-      tx,
-      sql`SELECT tidemark.view_name(${viewId}::int) AS name, tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists`,
-    );
-    if (exists) await dropRelation(tx, name);
-    const logs = await logsOf(tx, viewId);
-    await tx.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${viewId}`);
-    await tx.execute(sql`SELECT tidemark.drop_objects(${`^v${viewId}_`})`);
-    for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
-    return { name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
-  });
+  return setupTransaction(db, (tx) => removeView(tx, viewId));
 }
 
 export async function dropView(db: Database, name: string): Promise<DroppedView> {

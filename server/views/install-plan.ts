@@ -71,6 +71,7 @@ export async function installPlan(
     .update(mviews)
     .set({
       completeOnlyReason: isFast ? null : plan,
+      logsRead: isFast ? plan.loggedColumns.size : 0,
       changesUnlogged: isFast && plan.changesUnlogged,
       compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
     })

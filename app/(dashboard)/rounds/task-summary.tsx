@@ -8,11 +8,16 @@ import type { TaskState } from "@/server/catalog/reads/rounds";
 
 type TaskName = TaskState["task"];
 
-export const SUBJECTS: Record<TaskName, string> = { log_purge: "Logs", statistics_retention: "Views" };
+export const SUBJECTS: Record<TaskName, string> = {
+  log_purge: "Logs",
+  statistics_retention: "Views",
+  log_maintenance: "Logs",
+};
 
 const PURPOSES: Record<TaskName, string> = {
   log_purge: "Removes log rows below each watermark",
   statistics_retention: "Removes refresh history past its period",
+  log_maintenance: "Cleans up orphans, and logs and columns that no view reads",
 };
 
 function progress({ isRunning, retries, purgedViews, fetchedViews, purgedRows }: TaskState): string {

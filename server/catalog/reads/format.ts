@@ -19,7 +19,11 @@ export const counted = (count: number, noun: string): string =>
 export const formatRetention = (days: number): string =>
   days === -1 ? "Never purged" : counted(days, "day");
 
-export const TASK_TITLES = { log_purge: "Log purge", statistics_retention: "Statistics retention" };
+export const TASK_TITLES = {
+  log_purge: "Log purge",
+  statistics_retention: "Statistics retention",
+  log_maintenance: "Log maintenance",
+};
 
 export const formatGrowth = (bytesPerHour: number): string =>
   `${prettyBytes(Math.round(bytesPerHour), { signed: true }).trim()}/h`;

@@ -3,9 +3,9 @@ import { bigint, boolean, doublePrecision, index, integer, primaryKey, text } fr
 import { moment, tidemark } from "./namespace";
 import { mviews } from "./views";
 
-const TASK_NAMES = ["log_purge", "statistics_retention"] as const;
+const TASK_NAMES = ["log_purge", "statistics_retention", "log_maintenance"] as const;
 
-/** What a round adds up as it goes. For log_purge, the "views" counted are logs. */
+/** What a round adds up as it goes. For the log tasks, the "views" counted are logs. */
 const roundTally = () => ({
   /** The round's first error, unless one that ended the round came later. */
   errorCode: text(),

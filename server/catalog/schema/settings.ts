@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, check, doublePrecision, integer, text } from "drizzle-orm/pg-core";
 import { tidemark } from "./namespace";
+import { STATS_LEVELS } from "./views";
 
 /** One row: the catalog's version and the system-wide defaults. */
 export const settings = tidemark.table(
@@ -11,6 +12,7 @@ export const settings = tidemark.table(
     catalogVersion: integer().notNull(),
     routinesHash: text().notNull(),
     defaultRetentionPeriod: integer().notNull().default(31),
+    defaultStatsLevel: text({ enum: STATS_LEVELS }).notNull().default("typical"),
     /** A log is cut into stones of a tenth to a hundredth of this. */
     logSizeTarget: bigint({ mode: "number" }).notNull().default(268_435_456),
     purgeBatchRows: integer().notNull().default(10_000),
@@ -27,6 +29,7 @@ export const settings = tidemark.table(
     totalCap: bigint({ mode: "number" }),
   },
   (table) => [
+    check("settings_stats_level", sql`${table.defaultStatsLevel} IN ('none', 'typical', 'advanced')`),
     check("settings_one_row", sql`${table.singleton}`),
     check(
       "settings_retention_range",

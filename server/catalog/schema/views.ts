@@ -12,6 +12,8 @@ import {
 } from "drizzle-orm/pg-core";
 import { logPosition, moment, regclass, tidemark } from "./namespace";
 
+export const STATS_LEVELS = ["none", "typical", "advanced"] as const;
+
 /** What a DBA said about a view, and what the compiler made of it. */
 export const mviews = tidemark.table(
   "mviews",
@@ -27,12 +29,16 @@ export const mviews = tidemark.table(
     targetLag: interval(),
     /** Days of refresh history: NULL inherits the default, -1 keeps it for ever. */
     retentionPeriod: integer(),
+    /** How much a refresh records; NULL inherits the default. */
+    statsLevel: text({ enum: STATS_LEVELS }),
     /** Session settings under which the query is always evaluated. */
     pinnedSettings: jsonb().$type<Record<string, string>>().notNull().default({}),
     /** Why the view has no fast plan; NULL when it has one. */
     completeOnlyReason: text(),
     /** tidemark.view_shape() when the plan was compiled. */
     compiledShape: text(),
+    /** How many logs the plan reads. With fewer rows in mlog_readers, one is purged without regard to it. */
+    logsRead: integer().notNull().default(0),
     /** The query reads the clock or a native materialized view, so it can change with no log row. */
     changesUnlogged: boolean().notNull().default(false),
     /** The query's own ORDER BY, over the columns of the view's storage. */
@@ -41,6 +47,7 @@ export const mviews = tidemark.table(
   },
   (table) => [
     index("mviews_relation").on(table.relation),
+    check("mviews_stats_level", sql`${table.statsLevel} IN ('none', 'typical', 'advanced')`),
     check("mviews_method", sql`${table.refreshMethod} IN ('fast', 'force', 'complete')`),
     check(
       "mviews_retention_range",
@@ -89,6 +96,11 @@ export const refreshStats = tidemark.table(
     /** Rows added to and removed from the result; a changed row counts in both. */
     rowsAdded: bigint({ mode: "number" }),
     rowsRemoved: bigint({ mode: "number" }),
+    /** The view's SCN before the refresh. */
+    previousScn: bigint({ mode: "number" }),
+    /** Inside the record, so that they go with it. tidemark.refresh_changes and refresh_statements unfold them. */
+    changes: jsonb(),
+    statements: jsonb(),
   },
   (table) => [index("refresh_stats_by_view").on(table.viewId, table.startedAt)],
 );

@@ -39,7 +39,9 @@ describe("alter", () => {
     expect((await cli("alter", "totals", "--retention", "7", "--yes")).status).toBe(0);
     const { status, stdout } = await cli("maintain");
     expect(status).toBe(0);
-    expect(stdout).toMatch(/log_purge +1 +success.*\nstatistics_retention +1 +success.* 1\n$/);
+    expect(stdout).toMatch(
+      /log_purge +1 +success.*\nstatistics_retention +1 +success.* 1\nlog_maintenance +1 +success.*\n$/,
+    );
     expect(await value("SELECT count(*) FROM tidemark.refresh_stats")).toBe(0);
   });
 });

@@ -3,6 +3,7 @@ import type { Scan } from "../operators";
 import { required } from "../syntax/tree";
 import { atOneSnapshot, columnDefinitions, settingClauses, type Target } from "./definitions";
 import { condense, names } from "./fields";
+import { NOTE_VARIABLES, noted } from "./notes";
 import type { Batch, Program, Step } from "./program";
 import { list } from "./render";
 
@@ -51,10 +52,17 @@ const hasRows = (batch: Batch): string => `cardinality(${batch.name}) > 0`;
 
 function readLog(batch: Batch, type: string, scan: Scan, { logId, columns }: LogBinding): string {
   const logged = scan.columns.map((id) => `${columns.get(required(scan.names[id]))} AS ${id}`);
-  const pending = `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${logId}
-    WHERE stone <> ALL (consumed) AND tidemark.is_pending(xid, seq, since)`;
+  const changes = (consumed: string, since: string): string =>
+    condense(
+      batch.fields.slice(0, -1),
+      `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${logId}
+    WHERE stone <> ALL (${consumed}) AND tidemark.is_pending(xid, seq, ${since})`,
+    );
+  const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${type} FROM (${changes("consumed", "since")}) d);`;
+  const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
   return `consumed := tidemark.consumed_stones(${logId}, since);
-  ${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${type} FROM (${condense(batch.fields.slice(0, -1), pending)}) d);`;
+  ${noted(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, since`)}
+  PERFORM tidemark.note_condensed(${logId}, cardinality(${batch.name}));`;
 }
 
 /** A STABLE function cannot see writes made after it began, so a stage ends with each write to a store. */
@@ -85,12 +93,20 @@ export function driverObjects(target: Target, program: Program, logs: Map<string
       );
     if (step.kind === "write") {
       const columns = quoteLiteral(list(step.store.fields.map(({ column }) => column)));
-      return `IF ${hasRows(step.inputs[0])} THEN
-    PERFORM tidemark.write_changes(${quoteLiteral(step.store.table)}, ${columns}, ${step.inputs[0].name});
-  END IF;`;
+      const [changes] = step.inputs;
+      const write = `PERFORM tidemark.write_changes(${quoteLiteral(step.store.table)}, ${columns}, ${changes.name});`;
+      return `IF ${hasRows(changes)} THEN ${noted(write, `write ${changes.name} to ${step.store.table}`, changes)} END IF;`;
     }
     const { batch, inputs, needsAll, always } = step;
-    const call = `${batch.name} := ARRAY(SELECT r FROM tidemark.${prefix}_${batch.name}(${list(inputs.map(({ name }) => name))}) r);`;
+    const inputNames = inputs.map(({ name }) => name);
+    const query = (given: string[]): string =>
+      `SELECT r FROM tidemark.${prefix}_${batch.name}(${given.join(", ")}) r`;
+    const call = noted(
+      `${batch.name} := ARRAY(${query(inputNames)});`,
+      `${batch.name}: compute from ${list(inputNames) || "what is not logged"}`,
+      batch,
+      `format(${list(quoteLiteral(query(inputs.map(() => "%L"))), inputNames)})`,
+    );
     if (needsAll.length > 0)
       return `IF ${needsAll.map(hasRows).join(" AND ")} THEN ${call} ELSE ${batch.name} := ${inputs[0]?.name}; END IF;`;
     return always ? call : `IF ${inputs.map(hasRows).join(" OR ") || "false"} THEN ${call} END IF;`;
@@ -120,6 +136,7 @@ export function driverObjects(target: Target, program: Program, logs: Map<string
       "DECLARE",
       "consumed smallint[];",
       "handover refcursor;",
+      ...NOTE_VARIABLES,
       ...variables,
       "BEGIN",
       ...statements,

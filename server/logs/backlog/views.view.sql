@@ -16,7 +16,9 @@ SELECT v.id,
        tidemark.pending_rows(v.id) AS pending_rows,
        coalesce(v.retention_period, (SELECT default_retention_period FROM tidemark.settings)) AS retention_period,
        v.retention_period IS NULL AS retention_inherited,
-       v.complete_only_reason
+       v.complete_only_reason,
+       tidemark.stats_level(v.id) AS stats_level,
+       v.stats_level IS NULL AS stats_level_inherited
 FROM tidemark.mviews v
 LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
 -- OFFSET 0 has the function called once for the three columns.

@@ -1,16 +1,13 @@
 import { sql } from "drizzle-orm";
 import { mviews } from "../../catalog/schema/views";
+import { deleteHistory, RECORDS_PER_BATCH } from "../../views/statistics/purge";
 import { sqlTime } from "../context";
 import type { Step, StepResult, Task } from "../rounds/task";
 
 /** The period is read at every step, so a DBA who lengthens it stops a purge that is under way. */
 async function deleteExpired({ tx, id, now, limit }: Step): Promise<StepResult> {
-  const { count: rows } = await tx.execute(sql`
-    DELETE FROM tidemark.refresh_stats WHERE id = ANY (ARRAY(
-      SELECT id FROM tidemark.refresh_stats
-      WHERE view_id = ${id} AND started_at < (
-        SELECT tidemark.retention_cutoff(retention_period, ${sqlTime(now)}) FROM tidemark.mviews WHERE id = ${id})
-      ORDER BY started_at LIMIT ${limit}))`);
+  const cutoff = sql`(SELECT tidemark.retention_cutoff(retention_period, ${sqlTime(now)}) FROM tidemark.mviews WHERE id = ${id})`;
+  const rows = await tx.transaction((savepoint) => deleteHistory(savepoint, id, cutoff, limit));
   return { rows, outcome: rows < limit ? "finished" : "more" };
 }
 
@@ -20,6 +17,6 @@ export const statisticsRetention: Task = {
   subjects: mviews,
   subjectName: sql`tidemark.view_name(id)`,
   sharedLock: sql`LOCK TABLE tidemark.refresh_stats IN ROW EXCLUSIVE MODE`,
-  rowsPerTick: 1000,
-  step: (step) => step.tx.transaction((tx) => deleteExpired({ ...step, tx })),
+  rowsPerTick: RECORDS_PER_BATCH,
+  step: deleteExpired,
 };

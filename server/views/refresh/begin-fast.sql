@@ -14,10 +14,14 @@ BEGIN
   FOR log_id IN SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id LOOP
     EXIT WHEN reason IS NOT NULL;
     EXECUTE format(
-      'SELECT count(*) AS rows, max(op::text) FILTER (WHERE weight = 0) AS marker
+      'SELECT count(*) AS rows, max(op::text) FILTER (WHERE weight = 0) AS marker,
+              count(*) FILTER (WHERE op = ''I'') AS inserts, count(*) FILTER (WHERE op = ''D'') AS deletes
        FROM tidemark.log_%s WHERE stone <> ALL ($1) AND tidemark.is_pending(xid, seq, $2)', log_id)
     INTO pending USING tidemark.consumed_stones(log_id, state.position), state.position;
     log_rows := log_rows + pending.rows;
+    PERFORM tidemark.note_changes(log_id, jsonb_build_object(
+      'table_name', tidemark.log_name(log_id), 'log_rows', pending.rows, 'inserts', pending.inserts,
+      'deletes', pending.deletes, 'updates', (pending.rows - pending.inserts - pending.deletes) / 2));
     IF pending.marker IS NOT NULL THEN
       reason := format(CASE pending.marker WHEN 'T' THEN '%s was truncated' ELSE 'a change to %s could not be logged' END,
                        tidemark.log_name(log_id));

@@ -9,12 +9,14 @@ DECLARE
   method text := coalesce(requested, (SELECT v.refresh_method FROM tidemark.mviews v WHERE v.id = view_id));
   result regclass := format('tidemark.v%s_result', view_id);
   started_at timestamptz := clock_timestamp();
+  completed_from timestamptz;
   before record;
   reason text;
   log_rows bigint;
   duration_ms float8;
   stats tidemark.refresh_stats;
 BEGIN
+  PERFORM tidemark.begin_notes(tidemark.stats_level(view_id));
   IF method = 'complete' THEN
     reason := CASE WHEN requested IS NULL THEN 'its refresh method is COMPLETE' ELSE 'a complete refresh was asked for' END;
   ELSIF mid_write THEN
@@ -41,7 +43,11 @@ BEGIN
             HINT = 'Refresh it with method complete. A view whose method is FORCE does that by itself.';
     END IF;
     before := tidemark.rows_written(result);
+    completed_from := clock_timestamp();
     PERFORM tidemark.refresh_completely(view_id, through_plan => NOT mid_write);
+    PERFORM tidemark.note_statement('run the query and apply the difference', completed_from, NULL,
+                                    format('TABLE tidemark.v%s_definition', view_id))
+    WHERE current_setting('tidemark.stats_level') = 'advanced';
     IF state.last_refresh_at IS NULL THEN
       PERFORM tidemark.publish_view(view_id);
     END IF;
@@ -53,11 +59,11 @@ BEGIN
   ELSIF log_rows >= 2000 THEN
     UPDATE tidemark.mview_states s SET fast_ms_per_row = duration_ms / log_rows WHERE s.view_id = view_id;
   END IF;
-  INSERT INTO tidemark.refresh_stats (view_id, started_at, method, reason, refresh_scn, duration_ms, log_rows, rows_added, rows_removed)
   SELECT view_id, started_at, CASE WHEN log_rows IS NULL THEN 'complete' ELSE 'fast' END, reason, tidemark.scn(s.position),
-         duration_ms, log_rows, after.added - before.added, after.removed - before.removed
+         tidemark.scn(state.position), duration_ms, log_rows, after.added - before.added, after.removed - before.removed
+  INTO stats.view_id, stats.started_at, stats.method, stats.reason, stats.refresh_scn,
+       stats.previous_scn, stats.duration_ms, stats.log_rows, stats.rows_added, stats.rows_removed
   FROM tidemark.mview_states s, tidemark.rows_written(result) AS after
-  WHERE s.view_id = view_id
-  RETURNING * INTO stats;
-  RETURN stats;
+  WHERE s.view_id = view_id;
+  RETURN tidemark.record_refresh(stats);
 END $$;

@@ -1,0 +1,36 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../../database/connect";
+
+export type RepairableCode =
+  | "orphan_view"
+  | "outdated_plan"
+  | "orphan_log"
+  | "orphan_dependency"
+  | "unread_log"
+  | "unread_columns"
+  | "complete_readers"
+  | "damaged_log"
+  | "stray_log"
+  | "broken_triggers";
+
+export interface Finding {
+  code: RepairableCode | "no_position" | "near_cap" | "over_cap" | "held_log" | "long_transaction";
+  /** The view, or the log's table. */
+  subject: string;
+  viewId: number | null;
+  logId: number | null;
+  message: string;
+  /** What a DBA can do, where that is their decision. */
+  hint: string | null;
+  /** Otherwise, what `repair` would do. */
+  repair: string | null;
+}
+
+/** Every problem with the views and logs, in the order in which to repair them. It writes nothing. */
+export function diagnose(db: Executor): Promise<Finding[]> {
+  return queryRows<Finding>(
+    db,
+    sql`SELECT code, subject, view_id AS "viewId", log_id AS "logId", message, hint, repair
+        FROM tidemark.problems ORDER BY code = 'outdated_plan', log_id NULLS FIRST, code, view_id`,
+  );
+}

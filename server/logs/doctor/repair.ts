@@ -1,0 +1,85 @@
+import { type SQL, sql } from "drizzle-orm";
+import { setupTransaction } from "../../catalog/setup-transaction";
+import { type Database, type Executor, queryRows } from "../../database/connect";
+import { removeView } from "../../views/drop";
+import { recompile } from "../../views/recompile";
+import type { Finding, RepairableCode } from "./diagnose";
+
+interface Repair {
+  /** Returns the finding's subject and what to audit, if it still stands. */
+  find(id: number, code: string): SQL;
+  make(tx: Executor, id: number): Promise<unknown>;
+}
+
+const inLog: Repair["find"] = (id, code) => sql`
+  SELECT tidemark.log_name(id) AS subject, concat_ws(' ', message, repair) AS detail
+  FROM tidemark.mlogs, tidemark.log_findings(id) WHERE id = ${id} AND code = ${code}`;
+
+const dropLog: Repair["make"] = (tx, id) => tx.execute(sql`SELECT tidemark.drop_log(${id}::integer)`);
+
+const tidy: Repair = {
+  find: inLog,
+  make: (tx, id) => tx.execute(sql`SELECT tidemark.tidy_log(${id}::integer)`),
+};
+
+/** Those of the views that still want a log get a new one. */
+const startAgain: Repair = {
+  find: inLog,
+  async make(tx, id) {
+    const readers = await queryRows<{ id: number }>(
+      tx,
+      sql`SELECT view_id AS id FROM tidemark.mlog_readers WHERE log_id = ${id} AND tidemark.view_is_intact(view_id) ORDER BY 1`,
+    );
+    await dropLog(tx, id);
+    for (const reader of readers) await recompile(tx, reader.id);
+  },
+};
+
+const REPAIRS: Record<RepairableCode, Repair> = {
+  orphan_view: {
+    find: (id) => sql`
+      SELECT tidemark.view_name(id) AS subject, 'Dropped what was left of the view. Its query was: ' || query AS detail
+      FROM tidemark.mviews WHERE id = ${id} AND NOT tidemark.view_is_intact(id)`,
+    make: removeView,
+  },
+  outdated_plan: {
+    find: (id) => sql`
+      SELECT tidemark.view_name(id) AS subject, 'Compiled the view again.' AS detail
+      FROM tidemark.mviews WHERE id = ${id} AND tidemark.plan_is_outdated(id)`,
+    make: recompile,
+  },
+  orphan_log: tidy,
+  orphan_dependency: tidy,
+  unread_log: tidy,
+  unread_columns: tidy,
+  complete_readers: startAgain,
+  damaged_log: startAgain,
+  stray_log: {
+    find: (id) => sql`
+      SELECT 'tidemark.log_' || ${id}::integer AS subject, 'Dropped a log that was not in the catalog.' AS detail
+      WHERE to_regclass('tidemark.log_' || ${id}::integer) IS NOT NULL AND NOT EXISTS (SELECT FROM tidemark.mlogs WHERE id = ${id})`,
+    make: dropLog,
+  },
+  broken_triggers: {
+    find: inLog,
+    make: (tx, id) => tx.execute(sql`SELECT tidemark.place_triggers(${id}::integer)`),
+  },
+};
+
+/** Repairs one finding of `diagnose`. Returns false if it has no repair, or no longer stands. */
+export async function repair(
+  db: Database,
+  { code, viewId, logId }: Pick<Finding, "code" | "viewId" | "logId">,
+): Promise<boolean> {
+  const id = logId ?? viewId;
+  if (!Object.hasOwn(REPAIRS, code) || id === null) return false;
+  const { find, make } = REPAIRS[code as RepairableCode];
+  return setupTransaction(db, async (tx) => {
+    const audited = await queryRows(
+      tx,
+      sql`SELECT tidemark.write_audit('repair', subject, detail) FROM (${find(id, code)}) AS found`,
+    );
+    if (audited.length > 0) await make(tx, id);
+    return audited.length > 0;
+  });
+}

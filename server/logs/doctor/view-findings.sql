@@ -1,0 +1,26 @@
+-- Views that have lost their objects, their plan or their position.
+CREATE OR REPLACE FUNCTION tidemark.view_findings()
+RETURNS TABLE (code text, view_id integer, message text, hint text, repair text) LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN QUERY
+  SELECT 'orphan_view', v.id,
+         CASE WHEN tidemark.view_relation(v.id) IS NOT NULL
+              THEN format('Something that %s reads was dropped, so it cannot be refreshed.', tidemark.view_name(v.id))
+              ELSE concat_ws(' ', format('%s was dropped behind Tidemark''s back.', v.created_name),
+                             'Its OID now belongs to ' || tidemark.qualified_name(v.relation) || ', which has nothing to do with it.',
+                             (SELECT 'Another object has its name now, and is left alone.' WHERE tidemark.name_is_taken(v.created_name))) END,
+         NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit.'
+  FROM tidemark.mviews v WHERE NOT tidemark.view_is_intact(v.id)
+  UNION ALL
+  SELECT 'outdated_plan', v.id, format('The plan of %s is outdated or incomplete, so it cannot be refreshed fast.', tidemark.view_name(v.id)),
+         NULL, 'Compile it again. Its next refresh is complete.'
+  FROM tidemark.mviews v WHERE tidemark.view_is_intact(v.id) AND tidemark.plan_is_outdated(v.id)
+  UNION ALL
+  SELECT 'no_position', v.id, format('%s holds no log: %s.', tidemark.view_name(v.id), min(r.left_out_because)),
+         'Refresh it when there is time for that.', NULL
+  FROM tidemark.mviews v JOIN tidemark.reader_positions r ON r.view_id = v.id
+  LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
+  WHERE r.left_out_because IS NOT NULL AND v.refresh_method <> 'complete' AND tidemark.view_is_intact(v.id)
+    AND (s.view_id IS NULL OR s.last_refresh_at IS NOT NULL)
+  GROUP BY v.id;
+END $$;
