@@ -8,9 +8,10 @@ beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
 
 const unreachable = `postgres://dba:hunter2@127.0.0.1:${closedPort}/shop`;
 const offline = cliOn(unreachable);
-const COMMANDS = "install create alter drop explain refresh verify purge maintain status serve demo".split(
-  " ",
-);
+const COMMANDS =
+  "install create alter drop explain refresh verify stats log policy purge release maintain status doctor serve demo".split(
+    " ",
+  );
 
 describe("usage", () => {
   it.each(COMMANDS)("%s has help that needs no database", async (command) => {

@@ -3,13 +3,18 @@ import manifest from "../../package.json";
 import { addAlter } from "./commands/alter";
 import { addCreate } from "./commands/create";
 import { addDemo } from "./commands/demo";
+import { addDoctor } from "./commands/doctor";
 import { addDrop } from "./commands/drop";
 import { addExplain } from "./commands/explain";
 import { addInstall } from "./commands/install";
+import { addLog } from "./commands/log";
 import { addMaintain } from "./commands/maintain";
+import { addPolicy } from "./commands/policy";
 import { addPurge } from "./commands/purge";
 import { addRefresh } from "./commands/refresh";
+import { addRelease } from "./commands/release";
 import { addServe } from "./commands/serve";
+import { addStats } from "./commands/stats";
 import { addStatus } from "./commands/status";
 import { addVerify } from "./commands/verify";
 import { parseUrl } from "./options";
@@ -22,9 +27,14 @@ const COMMANDS = [
   addExplain,
   addRefresh,
   addVerify,
+  addStats,
+  addLog,
+  addPolicy,
   addPurge,
+  addRelease,
   addMaintain,
   addStatus,
+  addDoctor,
   addServe,
   addDemo,
 ];

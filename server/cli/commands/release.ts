@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import prettyBytes from "pretty-bytes";
+import { previewRelease, type ReleasePreview, releaseView } from "../../logs/release/release";
+import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
+import { count, duration, table } from "../format";
+import type { GlobalOptions } from "../options";
+import { printResult } from "../output";
+import { withCatalog } from "../with-database";
+
+interface ReleaseOptions extends GlobalOptions, ConfirmOptions {
+  dryRun?: boolean;
+}
+
+function describeEffect({ name, logs, completeMs, hasTargetLag }: ReleasePreview): string[] {
+  const cost = completeMs === null ? "" : `; the last one took ${duration(completeMs)}`;
+  return [
+    `${name} keeps its rows, and its next refresh will be complete${cost}.`,
+    ...(hasTargetLag ? ["It has a target lag, so a running server will start that refresh by itself."] : []),
+    "",
+    ...table(
+      [
+        { title: "LOG OF", cell: (log) => log.table },
+        { title: "UNREAD ROWS", cell: (log) => count(log.pendingRows), numeric: true },
+        { title: "FREES", cell: (log) => prettyBytes(log.freedBytes), numeric: true },
+        { title: "THEN HELD BY", cell: (log) => log.nextHolder },
+      ],
+      logs,
+    ),
+  ];
+}
+
+function release(name: string, options: ReleaseOptions): Promise<void> {
+  return withCatalog(options, async (db) => {
+    const preview = await previewRelease(db, name);
+    const holdsLogs = preview.logs.length > 0;
+    if (holdsLogs && options.dryRun)
+      return printResult(options, { ...preview, released: false }, describeEffect(preview));
+    if (holdsLogs) await requireConsent(options, describeEffect(preview), `Release ${preview.name}?`);
+    const released = holdsLogs && (await releaseView(db, preview.name));
+    printResult(options, { ...preview, released }, [
+      released
+        ? `Released ${preview.name}. Its next refresh is complete. The space returns with the next purge.`
+        : `${preview.name} holds no log.`,
+    ]);
+  });
+}
+
+export function addRelease(program: Command): void {
+  program
+    .command("release")
+    .description("give up a view's hold on its logs; its next refresh is complete")
+    .argument("<name>", "the view")
+    .option("--dry-run", "show the consequence, and change nothing")
+    .addOption(yesOption())
+    .action((name: string, _, command: Command) => release(name, command.optsWithGlobals()));
+}
