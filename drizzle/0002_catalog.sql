@@ -176,6 +176,7 @@ CREATE TABLE "tidemark"."settings" (
 	"catalog_version" integer NOT NULL,
 	"routines_hash" text NOT NULL,
 	"default_retention_period" integer DEFAULT 31 NOT NULL,
+	"default_stats_level" text DEFAULT 'typical' NOT NULL,
 	"log_size_target" bigint DEFAULT 268435456 NOT NULL,
 	"purge_batch_rows" integer DEFAULT 10000 NOT NULL,
 	"purge_pause_ms" integer DEFAULT 100 NOT NULL,
@@ -185,6 +186,7 @@ CREATE TABLE "tidemark"."settings" (
 	"cap_floor" bigint DEFAULT 1073741824 NOT NULL,
 	"cap_ratio" double precision DEFAULT 0.5 NOT NULL,
 	"total_cap" bigint,
+	CONSTRAINT "settings_stats_level" CHECK ("tidemark"."settings"."default_stats_level" IN ('none', 'typical', 'advanced')),
 	CONSTRAINT "settings_one_row" CHECK ("tidemark"."settings"."singleton"),
 	CONSTRAINT "settings_retention_range" CHECK ("tidemark"."settings"."default_retention_period" = -1 OR "tidemark"."settings"."default_retention_period" BETWEEN 1 AND 365000),
 	CONSTRAINT "settings_purge_range" CHECK ("tidemark"."settings"."log_size_target" > 0 AND "tidemark"."settings"."purge_batch_rows" > 0 AND "tidemark"."settings"."purge_pause_ms" >= 0),
@@ -212,12 +214,15 @@ CREATE TABLE "tidemark"."mviews" (
 	"refresh_method" text NOT NULL,
 	"target_lag" interval,
 	"retention_period" integer,
+	"stats_level" text,
 	"pinned_settings" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"complete_only_reason" text,
 	"compiled_shape" text,
+	"logs_read" integer DEFAULT 0 NOT NULL,
 	"changes_unlogged" boolean DEFAULT false NOT NULL,
 	"order_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "mviews_stats_level" CHECK ("tidemark"."mviews"."stats_level" IN ('none', 'typical', 'advanced')),
 	CONSTRAINT "mviews_method" CHECK ("tidemark"."mviews"."refresh_method" IN ('fast', 'force', 'complete')),
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
 );
@@ -234,7 +239,10 @@ CREATE TABLE "tidemark"."refresh_stats" (
 	"duration_ms" double precision,
 	"log_rows" bigint,
 	"rows_added" bigint,
-	"rows_removed" bigint
+	"rows_removed" bigint,
+	"previous_scn" bigint,
+	"changes" jsonb,
+	"statements" jsonb
 );
 --> statement-breakpoint
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
