@@ -54,6 +54,8 @@ const SHAPES = {
     "SELECT c.id, c.profile, o.total FROM customers c LEFT JOIN orders o ON o.customer_id = c.id AND o.status = 'paid'",
   "left join with a mixed condition":
     "SELECT o.id, i.price FROM orders o LEFT JOIN items i ON i.order_id = o.id AND i.price + o.total > 3 AND o.status = 'paid'",
+  "left join on a range":
+    "SELECT o.status, i.price FROM orders o LEFT JOIN items i ON i.price > o.total AND i.quantity = 1",
   "left self-join": "SELECT a.id, b.total FROM orders a LEFT JOIN orders b ON a.id = b.customer_id",
   "left joins filtered for no match":
     "SELECT c.id FROM customers c LEFT JOIN orders o ON o.customer_id = c.id LEFT JOIN items i ON i.order_id = o.id WHERE i.price IS NULL",

@@ -2,8 +2,9 @@ import type { Apply } from "../operators";
 import type { Emitter } from "./emitter";
 import { byImage, condense, ownField, WEIGHT } from "./fields";
 import type { Rule } from "./maintenance";
-import { rowsOf, whenAny } from "./program";
-import { conjunction, list, renderApply, unionAll } from "./render";
+import { rowsOf } from "./program";
+import { list, renderApply, unionAll } from "./render";
+import { rowsMatching } from "./restrict";
 import { changeFields, difference, matching, storedRows } from "./store";
 
 /**
@@ -23,13 +24,9 @@ export function applyRule(emitter: Emitter, operator: Apply): Rule {
       const changed = rowsOf(emitter.deltaBatch(input));
       const once = `SELECT ${list(input.columns, "1 AS w")} FROM`;
       const everyRow = `${once} (${storedRows(store)}) s WHERE is_first`;
-      const bySource = sources.map((source) => {
-        const delta = emitter.deltaBatch(source.input);
-        return whenAny(
-          [delta],
-          `${everyRow} AND EXISTS (SELECT FROM (${rowsOf(delta)}) r WHERE ${conjunction(source.touches)})`,
-        );
-      });
+      const bySource = sources.map((source) =>
+        rowsMatching(left, everyRow, emitter.deltaBatch(source.input), source.touches),
+      );
       const touched = emitter.program.compute(
         [...left, WEIGHT],
         condense(left, unionAll([`${once} (${changed}) l`, ...(isPolled ? [everyRow] : bySource)])),

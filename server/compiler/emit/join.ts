@@ -5,6 +5,7 @@ import { batchDelta, type Delta, type Emitter } from "./emitter";
 import { condense, groupByImage, ownField, WEIGHT } from "./fields";
 import { type Batch, rowsOf, whenAny } from "./program";
 import { conjunction, list, unionAll } from "./render";
+import { rowsMatching } from "./restrict";
 
 /**
  * Old rows of one side meet new rows of the other while a delta is joined. Comparisons cannot fail on
@@ -54,9 +55,9 @@ function partnerDelta(emitter: Emitter, join: Join, left: Batch, right: Batch, p
   const fields = emitter.fields(join.left.columns);
   const tally = (copies: string, change: string, pairChange: string): string =>
     `SELECT ${list(join.left.columns, `${copies}::int8 AS copies`, `${change}::int8 AS change`, `${pairChange}::int8 AS pairs`)}`;
-  const partnerChanged = `EXISTS (SELECT FROM (${rowsOf(right)}) r WHERE ${conjunction(splitCondition(join).early)})`;
+  const matched = rowsMatching(fields, emitter.rows(join.left), right, join.on);
   const tallies = unionAll([
-    whenAny([right], `${tally("1", "0", "0")} FROM (${emitter.rows(join.left)}) l WHERE ${partnerChanged}`),
+    `${tally("w", "0", "0")} FROM (${matched}) l`,
     `${tally("0", "w", "0")} FROM (${rowsOf(left)}) l`,
     `${tally("0", "0", "w")} FROM (${pairs}) p`,
   ]);

@@ -1,8 +1,10 @@
+import type { Node } from "libpg-query";
 import type { Operator } from "../operators";
+import { comparisonBetween } from "../syntax/columns";
 import type { Emitter } from "./emitter";
-import { byEquality, type Field, names, plain } from "./fields";
+import { byEquality, type Field, groupByImage, names, plain } from "./fields";
 import { type Batch, rowsOf, whenAny } from "./program";
-import { list, unionAll } from "./render";
+import { conjunction, list, unionAll } from "./render";
 
 /**
  * An operator's present rows, restricted to the distinct keys in a batch.
@@ -36,4 +38,26 @@ export function rowsWithKeys(emitter: Emitter, operator: Operator, keys: Field[]
     whenAny([whole], joined(whole, keys.map(equal))),
     whenAny([partial], unionAll(partialTerms)),
   ]);
+}
+
+/**
+ * At least those of `rows` that meet a condition with some row of a batch, with `w` adding up to their copies.
+ *
+ * PostgreSQL lets a semi join's inner side drive an index search only if all its tests are equalities. So
+ * others are left out; with no equality, rows are joined, and their copies found by dividing.
+ */
+export function rowsMatching(fields: Field[], rows: string, batch: Batch, condition: Node[]): string {
+  const operatorOf = (conjunct: Node): string | undefined =>
+    comparisonBetween(conjunct, names(fields), names(batch.fields))?.operator;
+  const equalities = condition.filter((conjunct) => operatorOf(conjunct) === "=");
+  if (equalities.length === 0 && condition.some((conjunct) => /^[<>]=?$/.test(operatorOf(conjunct) ?? ""))) {
+    const pairs = `SELECT ${list(names(fields), "n")} FROM (${rows}) l
+      JOIN (SELECT *, row_number() OVER () AS n FROM (${rowsOf(batch)}) r) r ON ${conjunction(condition)}`;
+    return whenAny([batch], groupByImage(fields, ["count(*) / count(DISTINCT n) AS w"], pairs));
+  }
+  const test = conjunction(equalities.length > 0 ? equalities : condition);
+  return whenAny(
+    [batch],
+    `SELECT ${list(names(fields), "1 AS w")} FROM (${rows}) l WHERE EXISTS (SELECT FROM (${rowsOf(batch)}) r WHERE ${test})`,
+  );
 }
