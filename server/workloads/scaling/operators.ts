@@ -45,6 +45,14 @@ export const KEYED_QUERIES: Record<string, string> = {
   EXISTS: `SELECT name FROM customers c WHERE EXISTS (SELECT 1 ${ORDERS_OF_CUSTOMER} AND o.status = 'paid')`,
   "NOT EXISTS": `SELECT name FROM customers c WHERE NOT EXISTS (SELECT 1 ${ORDERS_OF_CUSTOMER} AND o.total < 5)`,
   "EXISTS under OR": `SELECT name FROM customers c WHERE team = 1 OR EXISTS (SELECT 1 ${ORDERS_OF_CUSTOMER} AND o.total < 5)`,
+  "EXISTS with an inequality": `SELECT id FROM orders a
+    WHERE EXISTS (SELECT 1 FROM orders b WHERE b.customer_id = a.customer_id AND b.status <> a.status)`,
+  "NOT EXISTS with an inequality": `SELECT id FROM orders a
+    WHERE NOT EXISTS (SELECT 1 FROM orders b WHERE b.customer_id = a.customer_id AND b.placed > a.placed)`,
+  "a left join with an inequality": `SELECT a.id, b.id AS later FROM orders a
+    LEFT JOIN orders b ON b.customer_id = a.customer_id AND b.placed > a.placed`,
+  "a scalar subquery with an inequality": `SELECT id,
+    (SELECT count(*) FROM orders b WHERE b.customer_id = a.customer_id AND b.placed < a.placed) FROM orders a`,
   IN: "SELECT id FROM orders WHERE id IN (SELECT order_id FROM items WHERE quantity > 2)",
   "NOT IN": "SELECT id FROM orders WHERE id NOT IN (SELECT order_id FROM items WHERE quantity > 2)",
   "a correlated scalar subquery": `SELECT name, (SELECT sum(total) ${ORDERS_OF_CUSTOMER}) FROM customers c`,
