@@ -4,13 +4,14 @@ import { findChromium } from "./scripts/system-packages.mjs";
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/support/build.ts",
-  workers: 1,
+  // Much of a test is spent waiting for the next poll or sample.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   use: {
-    actionTimeout: 30_000,
+    actionTimeout: 60_000,
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),

@@ -37,14 +37,14 @@ async function expectUsable(page: Page): Promise<void> {
   expect.soft(await page.getByRole("button").evaluateAll(cutOff), page.url()).toEqual([]);
 }
 
-test("every page fits its screen and has no serious axe finding, light and wide or dark and narrow", async ({
-  page,
-  visit,
-  database,
-}) => {
-  await createShop(database, ["totals", "a_very_long_name_that_has_no_space_at_which_a_line_could_break"]);
-  await addOrders(database, 10);
-  for (const { colorScheme, viewport } of SCREENS) {
+for (const { colorScheme, viewport } of SCREENS) {
+  test(`every page fits ${viewport.width} pixels and has no serious axe finding in ${colorScheme} colours`, async ({
+    page,
+    visit,
+    database,
+  }) => {
+    await createShop(database, ["totals", "a_very_long_name_that_has_no_space_at_which_a_line_could_break"]);
+    await addOrders(database, 10);
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     for (const pathname of PAGES) {
@@ -55,5 +55,5 @@ test("every page fits its screen and has no serious axe finding, light and wide 
     }
     await offerPurge(page, "public.orders");
     await expectUsable(page);
-  }
-});
+  });
+}
