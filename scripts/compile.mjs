@@ -30,7 +30,7 @@ async function buildIfStale(folder, inputs, build) {
 export function buildCommandLine() {
   return buildIfStale("dist", filesIn(SHARED_INPUTS), async () => {
     say("Building the command line.");
-    const { build } = await import("esbuild");
+    const { build, stop } = await import("esbuild");
     rmSync(path.join(root, "dist"), { recursive: true, force: true });
     // A few files load several times faster than the hundreds in node_modules, and splitting keeps
     // the compiler and the server out of the commands that do not use them.
@@ -48,6 +48,8 @@ export function buildCommandLine() {
         js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
       },
     });
+    // Its helper process would otherwise live as long as `npm start` does.
+    await stop();
   });
 }
 

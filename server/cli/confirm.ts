@@ -1,4 +1,4 @@
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import { TidemarkError } from "../errors";
 import { printable } from "./output";
 
@@ -8,6 +8,13 @@ export interface ConfirmOptions {
 
 export function yesOption(): Option {
   return new Option("-y, --yes", "go ahead without asking");
+}
+
+/** Scripts pass --yes out of habit, so a command that asks nothing takes it too. */
+export function acceptYesEverywhere(command: Command): void {
+  for (const subcommand of command.commands) acceptYesEverywhere(subcommand);
+  const takesYes = command.options.some(({ long }) => long === "--yes");
+  if (command.commands.length === 0 && !takesYes) command.addOption(yesOption().hideHelp());
 }
 
 export function hasTerminal(): boolean {

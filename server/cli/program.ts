@@ -17,6 +17,7 @@ import { addServe } from "./commands/serve";
 import { addStats } from "./commands/stats";
 import { addStatus } from "./commands/status";
 import { addVerify } from "./commands/verify";
+import { acceptYesEverywhere } from "./confirm";
 import { parseUrl } from "./options";
 
 const COMMANDS = [
@@ -50,5 +51,6 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   for (const add of COMMANDS) add(program);
+  acceptYesEverywhere(program);
   return program;
 }

@@ -1,8 +1,10 @@
+import type { RefreshMethod } from "../views/install-plan";
 import type { RetentionPeriod } from "../views/retention";
 
 export interface DemoView {
   name: string;
   query: string;
+  refresh?: RefreshMethod;
   /** Null is on demand. */
   targetLag: string | null;
   retention: RetentionPeriod;
@@ -47,6 +49,8 @@ WHERE o.status = 'open'`,
     name: LAGGARD,
     query: `SELECT placed_on, count(*) AS orders, sum(total) AS revenue, avg(total) AS average_order
 FROM orders GROUP BY placed_on`,
+    // Within minutes its backlog outgrows the table, and FORCE would choose a complete refresh.
+    refresh: "fast",
     targetLag: null,
     retention: -1,
   },

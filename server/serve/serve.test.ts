@@ -56,6 +56,12 @@ describe("serve", () => {
     await expect.poll(() => value("SELECT count(*) FROM tidemark.rounds"), PATIENTLY).toBeGreaterThan(0);
   });
 
+  it("takes --yes as the answer to its offer", async () => {
+    const { url, db } = await testDatabase({ installed: false });
+    await start(["serve", "--offer-install", "--yes"], { DATABASE_URL: url }).prints(SIGN_IN_URL);
+    expect((await catalogStatus(db)).state).toBe("current");
+  });
+
   it("fails with one message when the database is unreachable", async () => {
     const result = await cliOn(`postgres://dba@127.0.0.1:${closedPort}/shop`)("serve", "--port", "0");
     expect(result).toEqual({

@@ -13,7 +13,9 @@ it("installs once, and then finds nothing to do", async () => {
     stderr: "",
   });
   expect((await catalogStatus(db)).state).toBe("current");
-  expect(JSON.parse((await cliOn(url)("install", "--json")).stdout)).toMatchObject({ changed: false });
+  expect(JSON.parse((await cliOn(url)("install", "--yes", "--json")).stdout)).toMatchObject({
+    changed: false,
+  });
 });
 
 it("prints a working script with no database at hand", async () => {
@@ -34,7 +36,7 @@ it("prints the migration that a database needs, without running it", async () =>
 it("stops under a FOR ALL TABLES publication until allowed", async () => {
   const { url, session, db } = await testDatabase({ installed: false });
   await session("postgres")("CREATE PUBLICATION everything FOR ALL TABLES");
-  expect(await cliOn(url)("install")).toMatchObject({
+  expect(await cliOn(url)("install", "--yes")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("--allow-publication"),
   });

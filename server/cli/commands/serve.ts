@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import { installCatalog } from "../../catalog/install";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
 import type { Database } from "../../database/connect";
-import { ask, hasTerminal } from "../confirm";
+import { ask, type ConfirmOptions, hasTerminal } from "../confirm";
 import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
 import { databaseUrl } from "../options";
 import { printResult } from "../output";
 import { withDatabase } from "../with-database";
 
-interface ServeOptions extends ListenOptions {
+interface ServeOptions extends ListenOptions, ConfirmOptions {
   offerInstall?: boolean;
 }
 
@@ -19,10 +19,11 @@ const OFFERS: Partial<Record<CatalogState, string>> = {
   outdated: "Migrate Tidemark's catalog in this database to this build?",
 };
 
-async function catalogAfterOffer(db: Database, { offerInstall }: ServeOptions): Promise<CatalogState> {
+async function catalogAfterOffer(db: Database, { offerInstall, yes }: ServeOptions): Promise<CatalogState> {
   const { state } = await catalogStatus(db);
   const offer = OFFERS[state];
-  if (!(offer && offerInstall && hasTerminal() && (await ask(offer)))) return state;
+  if (!offer || !offerInstall) return state;
+  if (!yes && !(hasTerminal() && (await ask(offer)))) return state;
   await installCatalog(db);
   return "current";
 }
