@@ -29,6 +29,9 @@ export interface LoggedOrders extends TestDatabase {
 
 const TOTALS = "SELECT amount % 3 AS bucket, count(*) AS orders, sum(amount) AS total FROM orders GROUP BY 1";
 
+/** The kind of log that views ask for, so that a test file can be run again on the other. */
+export const logKind: { current: ViewOptions["log"] } = { current: undefined };
+
 export const insertOrders = (rows: number): string =>
   `INSERT INTO orders (amount) SELECT generate_series(1, ${rows})`;
 
@@ -40,7 +43,7 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
   const orders: LoggedOrders = {
     ...database,
     async addView(name, options): Promise<void> {
-      await createView(db, { name, query: TOTALS, refresh: "fast", ...options });
+      await createView(db, { name, query: TOTALS, refresh: "fast", log: logKind.current, ...options });
     },
     async insert(rows): Promise<void> {
       await run(insertOrders(rows));
@@ -67,3 +70,6 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
   for (const view of views) await orders.addView(view);
   return orders;
 }
+
+/** A timestamp log's refreshes and purges take turns, so some interleavings cannot happen there. */
+export const takesTurns = (): boolean => logKind.current === "timestamp";

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { type PublicationConsent, requirePublicationConsent } from "../catalog/publications";
-import { mviewStates, mviews } from "../catalog/schema/views";
+import { type LOG_KINDS, mviewStates, mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
 import { createSource } from "../compiler/compile";
 import { bareResult } from "../compiler/emit/complete";
@@ -22,6 +22,8 @@ export interface NewView extends PublicationConsent {
   name: string;
   query: string;
   refresh?: RefreshMethod;
+  /** Without it, the view shares whichever log a table has, and a table that has none gets a commit-SCN log. */
+  log?: (typeof LOG_KINDS)[number];
   /** An interval as PostgreSQL reads it, or null for on demand only. */
   targetLag?: string | null;
   /** Each a list of columns, such as "day, region". */
@@ -71,7 +73,14 @@ async function register(
   const pinnedSettings = await currentSettings(tx);
   const [{ id } = { id: 0 }] = await tx
     .insert(mviews)
-    .values({ relation: "-", createdName: name, query: query.text, refreshMethod, pinnedSettings })
+    .values({
+      relation: "-",
+      createdName: name,
+      query: query.text,
+      refreshMethod,
+      logKind: view.log,
+      pinnedSettings,
+    })
     .returning({ id: mviews.id });
   await tx.insert(mviewStates).values({ viewId: id });
 

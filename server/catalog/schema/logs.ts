@@ -10,7 +10,7 @@ import {
   text,
 } from "drizzle-orm/pg-core";
 import { logPosition, moment, tidemark, xid8 } from "./namespace";
-import { mviews } from "./views";
+import { LOG_KINDS, mviews } from "./views";
 
 /**
  * One log per base table; its rows are in tidemark.log_<id>. No OID is stored, since OIDs are reused:
@@ -20,9 +20,9 @@ export const mlogs = tidemark.table("mlogs", {
   id: integer().primaryKey().generatedAlwaysAsIdentity(),
   /** The table's name at creation, which identifies the log once the table is gone. */
   createdName: text().notNull(),
-  kind: text({ enum: ["commit-scn"] })
-    .notNull()
-    .default("commit-scn"),
+  kind: text({ enum: LOG_KINDS }).notNull().default("commit-scn"),
+  /** A timestamp log's latest stamp. */
+  lastStamp: moment(),
   /** tidemark.log_origin() where the log's transaction ids were assigned. */
   origin: text(),
   /** The column names written into the capture function. */

@@ -12,6 +12,7 @@ import {
 } from "drizzle-orm/pg-core";
 import { logPosition, moment, regclass, tidemark } from "./namespace";
 
+export const LOG_KINDS = ["commit-scn", "timestamp"] as const;
 export const STATS_LEVELS = ["none", "typical", "advanced"] as const;
 
 /** What a DBA said about a view, and what the compiler made of it. */
@@ -25,6 +26,8 @@ export const mviews = tidemark.table(
     createdName: text().notNull(),
     query: text().notNull(),
     refreshMethod: text({ enum: ["fast", "force", "complete"] }).notNull(),
+    /** The kind of log that was asked for. NULL shares whichever a table has, and gives it the default. */
+    logKind: text({ enum: LOG_KINDS }),
     /** NULL means on demand only. */
     targetLag: interval(),
     /** Days of refresh history: NULL inherits the default, -1 keeps it for ever. */
@@ -48,6 +51,7 @@ export const mviews = tidemark.table(
   (table) => [
     index("mviews_relation").on(table.relation),
     check("mviews_stats_level", sql`${table.statsLevel} IN ('none', 'typical', 'advanced')`),
+    check("mviews_log_kind", sql`${table.logKind} IN ('commit-scn', 'timestamp')`),
     check("mviews_method", sql`${table.refreshMethod} IN ('fast', 'force', 'complete')`),
     check(
       "mviews_retention_range",

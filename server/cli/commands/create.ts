@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { PublicationConsent } from "../../catalog/publications";
+import { LOG_KINDS } from "../../catalog/schema/views";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
@@ -11,6 +12,7 @@ import { allowPublicationOption } from "./install";
 import { describeRefresh } from "./refresh";
 
 interface CreateOptions extends GlobalOptions, QuerySource, ViewSettingOptions, PublicationConsent {
+  log?: (typeof LOG_KINDS)[number];
   index?: string[];
   unique?: string[];
   data: boolean;
@@ -29,6 +31,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     const view = await createView(db, {
       name,
       query,
+      log: options.log,
       ...viewSettings(options),
       indexes: options.index,
       uniqueIndexes: options.unique,
@@ -50,7 +53,11 @@ export function addCreate(program: Command): void {
     .option("--index <columns>", 'index the view on these columns, such as "a, b"; may be repeated', collect)
     .option("--unique <columns>", "the same, with a unique index", collect)
     .option("--no-data", "leave the view unfilled until its first refresh")
-    .addOption(new Option("--log <kind>", "the kind of log").choices(["commit-scn"]).default("commit-scn"))
+    .addOption(
+      new Option("--log <kind>", "the kind of log, for tables that have none (default: commit-scn)").choices(
+        LOG_KINDS,
+      ),
+    )
     .addOption(allowPublicationOption())
     .addHelpText("after", DEFAULTS)
     .action((name: string, _, command: Command) => create(name, command.optsWithGlobals()));

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
-import { BUILD_TIMEOUT_MS, build } from "../testing/cli";
+import { BUILD_TIMEOUT_MS, build, PATIENTLY, start } from "../testing/cli";
 import { type Sales, salesDatabase } from "../testing/sales";
 
 beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
@@ -64,4 +64,38 @@ it("sets a collection level, shows the last refresh, and purges records after a 
   );
   expect(await cli("stats", "current", "--purge-older-than", "0", "--yes")).toEqual(printing(/^Deleted 2 /));
   expect(await value("SELECT count(*) FROM tidemark.refresh_stats")).toBe(2);
+});
+
+it("creates a timestamp log when asked, and shares it when not", async () => {
+  const { cli, value } = await salesDatabase();
+  const create = (name: string, ...log: string[]): Promise<unknown> =>
+    cli("create", name, "--query", "TABLE sales", ...log);
+  expect([await create("a", "--log", "timestamp"), await create("b")]).toMatchObject([
+    { status: 0 },
+    { status: 0 },
+  ]);
+  expect(await create("c", "--log", "commit-scn")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("has a timestamp log"),
+  });
+  expect(await value("SELECT kind FROM tidemark.logs")).toBe("timestamp");
+});
+
+it("leaves ledger and log agreeing when a purge is killed, and the next one finishes it", async () => {
+  const { cli, url, run, value } = await heldByLaggard();
+  await run("SELECT tidemark.refresh('laggard')");
+  await run(
+    "INSERT INTO sales VALUES ('east', 1); UPDATE tidemark.settings SET purge_batch_rows = 1, purge_pause_ms = 0",
+  );
+  const running = start(["purge", "sales", "--yes"], { DATABASE_URL: url });
+  await expect.poll(() => value("SELECT last_purge_rows > 5 FROM tidemark.logs"), PATIENTLY).toBe(true);
+  running.child.kill("SIGKILL");
+  await running.finished;
+
+  const tally = `SELECT row_count + last_purge_rows AS logged, row_count > 1 AS "isUnfinished",
+                        last_purge_rows = (SELECT purged_rows FROM tidemark.purge_runs) AS agrees FROM tidemark.logs`;
+  expect(await run(tally)).toEqual([{ logged: 3001, isUnfinished: true, agrees: true }]);
+  await run("UPDATE tidemark.settings SET purge_batch_rows = DEFAULT");
+  await cli("purge", "sales", "--yes");
+  expect(await value("SELECT row_count FROM tidemark.logs")).toBe(1);
 });

@@ -58,10 +58,11 @@ function readLog(batch: Batch, type: string, scan: Scan, { logId, columns }: Log
       `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${logId}
     WHERE stone <> ALL (${consumed}) AND tidemark.is_pending(xid, seq, ${since})`,
     );
-  const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${type} FROM (${changes("consumed", "since")}) d);`;
+  const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${type} FROM (${changes("consumed", "bound")}) d);`;
   const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
   return `consumed := tidemark.consumed_stones(${logId}, since);
-  ${noted(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, since`)}
+  bound := tidemark.in_log(${logId}, since);
+  ${noted(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, bound`)}
   PERFORM tidemark.note_condensed(${logId}, cardinality(${batch.name}));`;
 }
 
@@ -135,6 +136,7 @@ export function driverObjects(target: Target, program: Program, logs: Map<string
     const body = [
       "DECLARE",
       "consumed smallint[];",
+      "bound tidemark.log_position;",
       "handover refcursor;",
       ...NOTE_VARIABLES,
       ...variables,

@@ -3,6 +3,7 @@
 CREATE OR REPLACE FUNCTION tidemark.count_log(log_id integer, p tidemark.log_position, pending boolean)
 RETURNS TABLE (number smallint, row_count bigint, is_estimate boolean) LANGUAGE plpgsql STABLE ROWS 10 AS $$
 BEGIN
+  p := tidemark.in_log(log_id, p);
   RETURN QUERY
   SELECT s.number, counted.row_count, counted.is_estimate
   FROM (

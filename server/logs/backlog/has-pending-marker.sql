@@ -3,6 +3,7 @@
 CREATE OR REPLACE FUNCTION tidemark.has_pending_marker(log_id integer, p tidemark.log_position) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
+  p := tidemark.in_log(log_id, p);
   RETURN EXISTS (
     SELECT FROM tidemark.unconsumed_stones(log_id, p) AS s
     WHERE tidemark.peek(

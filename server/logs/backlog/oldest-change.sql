@@ -19,6 +19,7 @@ DECLARE
       WHERE hop.n < 20
     ) SELECT min(at) FROM hop$sql$;
 BEGIN
+  p := tidemark.in_log(log_id, p);
   RETURN (
     SELECT nullif(min(coalesce(tidemark.peek(format(hops, s.stone), p)::timestamptz, p.taken_at)), 'infinity')
     FROM tidemark.unconsumed_stones(log_id, p) AS s

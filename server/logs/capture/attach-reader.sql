@@ -8,11 +8,17 @@ CREATE OR REPLACE FUNCTION tidemark.attach_reader(
 ) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
+  wanted_kind text := (SELECT v.log_kind FROM tidemark.mviews v WHERE v.id = view_id);
+  kind text;
   missing record;
   log_column text;
 BEGIN
-  log_id := coalesce(tidemark.log_id(base), tidemark.create_log(base));
-  PERFORM FROM tidemark.mlogs l WHERE l.id = log_id FOR UPDATE;
+  log_id := coalesce(tidemark.log_id(base), tidemark.create_log(base, coalesce(wanted_kind, 'commit-scn')));
+  SELECT l.kind INTO kind FROM tidemark.mlogs l WHERE l.id = log_id FOR UPDATE;
+  IF kind <> wanted_kind THEN
+    RAISE '% has a % log already, and all views of a table share one log.', tidemark.log_name(log_id), kind
+      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Leave --log out to share it, or drop the views that read it.';
+  END IF;
   PERFORM tidemark.mend_log(log_id);
 
   FOR missing IN

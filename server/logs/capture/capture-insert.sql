@@ -1,11 +1,11 @@
--- The INSERT that logs one firing of a trigger. `stamp` is SQL for the stone, seq and time, and the two
--- row sources are SQL to follow FROM. A column without a name is gone, and is left NULL.
+-- The INSERT that logs one firing of a trigger. `stamp` is SQL for the stone, seq, time and xid, and the
+-- two row sources are SQL to follow FROM. A column without a name is gone, and is left NULL.
 CREATE OR REPLACE FUNCTION tidemark.capture_insert(
   log_id integer, log_columns text[], names text[], operation text, stamp text, old_rows text, new_rows text
 ) RETURNS text LANGUAGE sql IMMUTABLE AS $$
   SELECT format('INSERT INTO tidemark.log_%s (stone, seq, at, xid, op, weight%s) %s', log_id, list.targets,
     string_agg(
-      format('SELECT %s, pg_current_xact_id(), %L::"char", %s%s FROM %s AS r',
+      format('SELECT %s, %L::"char", %s%s FROM %s AS r',
              stamp, left(operation, 1), image.weight, list.sources, image.source),
       ' UNION ALL ' ORDER BY image.weight))
   FROM (VALUES (-1, old_rows, 'INSERT'), (1, new_rows, 'DELETE')) AS image (weight, source, absent_from),

@@ -1,10 +1,10 @@
 -- Creates an empty log, with no data columns yet, for a table that has none. Returns its id.
-CREATE OR REPLACE FUNCTION tidemark.create_log(base regclass) RETURNS integer
+CREATE OR REPLACE FUNCTION tidemark.create_log(base regclass, kind text) RETURNS integer
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   log_id integer;
 BEGIN
-  INSERT INTO tidemark.mlogs (created_name) VALUES (tidemark.qualified_name(base)) RETURNING id INTO log_id;
+  INSERT INTO tidemark.mlogs (created_name, kind) VALUES (tidemark.qualified_name(base), kind) RETURNING id INTO log_id;
   EXECUTE format($sql$
     CREATE VIEW tidemark.log_%1$s_table AS SELECT FROM %2$s;
     CREATE TABLE tidemark.log_%1$s (

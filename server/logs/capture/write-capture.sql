@@ -7,6 +7,8 @@ CREATE OR REPLACE FUNCTION tidemark.write_capture(log_id integer) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   open_stone text := format('%L::regclass', format('tidemark.log_%s_open', log_id)::regclass::oid);
+  is_timestamp_log boolean := tidemark.is_timestamp_log(log_id);
+  stamp text := 'stone, seq, at, ' || tidemark.stamp_expression(is_timestamp_log, 'at');
   log_columns text[];
   names text[];
   guard text;
@@ -23,7 +25,7 @@ BEGIN
 
   SELECT string_agg(
     format(E'TG_OP = %L AND TG_LEVEL = %L THEN\n      %s;', operation, fired.level,
-           tidemark.capture_insert(log_id, log_columns, names, operation, 'stone, seq, at', fired.old_rows, fired.new_rows)),
+           tidemark.capture_insert(log_id, log_columns, names, operation, stamp, fired.old_rows, fired.new_rows)),
     E'\n    ELSIF ' ORDER BY fired.level DESC, operation DESC)
   INTO inserts
   FROM unnest('{INSERT,UPDATE,DELETE}'::text[]) AS operation,
@@ -43,18 +45,18 @@ BEGIN
     stone := tidemark.stone_for_writer(%4$s);
     IF %5$s
     ELSE
-      PERFORM tidemark.log_marker(%1$s, 'T');
+      PERFORM tidemark.log_marker(%1$s, %7$L, 'T');
     END IF;
   ELSIF TG_OP = 'TRUNCATE' OR %2$s IS NULL THEN
-    PERFORM tidemark.log_marker(%1$s, (CASE TG_OP WHEN 'TRUNCATE' THEN 'T' ELSE '?' END)::"char");
+    PERFORM tidemark.log_marker(%1$s, %7$L, (CASE TG_OP WHEN 'TRUNCATE' THEN 'T' ELSE '?' END)::"char");
   ELSE
-    EXECUTE tidemark.capture_insert(%1$s, %6$L, %2$s, TG_OP, '$1, $2, $3',
+    EXECUTE tidemark.capture_insert(%1$s, %6$L, %2$s, TG_OP, '$1, $2, $3, ' || tidemark.stamp_expression(%7$L, '$3'),
       CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($4).*)' ELSE 'old_rows' END,
       CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($5).*)' ELSE 'new_rows' END)
     USING tidemark.stone_for_writer(%4$s), seq, at, OLD, NEW;
   END IF;
   RETURN NULL;
-END$body$, log_id, guard, names, open_stone, inserts, log_columns));
+END$body$, log_id, guard, names, open_stone, inserts, log_columns, is_timestamp_log));
 
   UPDATE tidemark.mlogs SET captured_names = names WHERE id = log_id;
 END $$;

@@ -28,7 +28,8 @@ const startAgain: Repair = {
   async make(tx, id) {
     const readers = await queryRows<{ id: number }>(
       tx,
-      sql`SELECT view_id AS id FROM tidemark.mlog_readers WHERE log_id = ${id} AND tidemark.view_is_intact(view_id) ORDER BY 1`,
+      sql`SELECT v.id FROM tidemark.mlog_readers r JOIN tidemark.mviews v ON v.id = r.view_id
+          WHERE r.log_id = ${id} AND tidemark.view_is_intact(v.id) ORDER BY v.log_kind NULLS LAST, v.id`,
     );
     await dropLog(tx, id);
     for (const reader of readers) await recompile(tx, reader.id);

@@ -40,7 +40,7 @@ BEGIN
   IF status = 'purged' THEN
     -- The live watermark even under a ceiling: covers() compares SCNs, which is sound only for real positions.
     UPDATE tidemark.mlogs l SET purged_position = limits.live
-    WHERE l.id = log_id AND tidemark.covers(l.purged_position, limits.live) IS NOT TRUE;
+    WHERE l.id = log_id AND tidemark.covers_in(l.kind, l.purged_position, limits.live) IS NOT TRUE;
     PERFORM tidemark.adjust_throttle(log_id, tidemark.replica_lag() > (SELECT s.max_replica_lag FROM tidemark.settings s));
   END IF;
   IF row_count > 0 THEN

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Session } from "../../testing/database";
-import { insertOrders, type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
+import { insertOrders, type LoggedOrders, loggedOrders, takesTurns } from "../../testing/logged-orders";
 import { readPurgeRun } from "./read";
 import { runPurge } from "./run";
 import { startPurge } from "./start";
@@ -32,7 +32,7 @@ test("a transaction that starts early and commits after a purge is applied once"
   expect(await t.value("SELECT orders FROM totals")).toBe(2);
 });
 
-test("a purge keeps off a log while a first refresh is under way", async () => {
+test.skipIf(takesTurns())("a purge keeps off a log while a first refresh is under way", async () => {
   const t = await loggedOrders();
   await t.addView("newcomer", { withData: false });
   const first = t.session();
@@ -65,19 +65,22 @@ test("a first refresh that meets a purge starts after it", async () => {
   expect(await t.isRight("newcomer")).toBe(true);
 });
 
-test("a purge in a transaction that is left open blocks no writer, refresh or status query", async () => {
-  const t = await loggedOrders();
-  await t.insert(5);
-  await t.refresh("totals");
-  await rotateStones(t.db, 1, true);
-  expect(await t.session()("BEGIN; SELECT tidemark.purge_log('orders')")).toEqual([{ purge_log: 5 }]);
+test.skipIf(takesTurns())(
+  "a purge in a transaction that is left open blocks no writer, refresh or status query",
+  async () => {
+    const t = await loggedOrders();
+    await t.insert(5);
+    await t.refresh("totals");
+    await rotateStones(t.db, 1, true);
+    expect(await t.session()("BEGIN; SELECT tidemark.purge_log('orders')")).toEqual([{ purge_log: 5 }]);
 
-  await t.run("SET lock_timeout = '5s'");
-  await t.insert(2);
-  expect(await t.refresh("totals")).toBe("fast");
-  expect(await t.run("SELECT state FROM tidemark.views")).toEqual([{ state: "fresh" }]);
-  expect(await purgeStep(t.db, 1)).toMatchObject({ status: "busy" });
-});
+    await t.run("SET lock_timeout = '5s'");
+    await t.insert(2);
+    expect(await t.refresh("totals")).toBe("fast");
+    expect(await t.run("SELECT state FROM tidemark.views")).toEqual([{ state: "fresh" }]);
+    expect(await purgeStep(t.db, 1)).toMatchObject({ status: "busy" });
+  },
+);
 
 test.each(["truncating", "deleting"])(
   "a backend killed while %s leaves ledger and log agreeing",

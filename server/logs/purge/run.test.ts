@@ -62,7 +62,7 @@ test("a run stops at what was confirmed, though the watermark has moved on", asy
 
 test("a ceiling above the watermark does not raise it", async () => {
   const t = await fiveBatches();
-  const ceiling = "4000000000:4000000000:/4000000000/9";
+  const ceiling = "4000000000:4000000000:/4000000000/9/4000000000.000000";
   expect(await runPurge(t.db, await startPurge(t.db, "orders", { ceiling }))).toMatchObject({
     purgedRows: 50,
   });
@@ -72,7 +72,14 @@ test("a ceiling above the watermark does not raise it", async () => {
 
 test("a malformed ceiling is refused and leaves no run", async () => {
   const t = await fiveBatches();
-  for (const ceiling of ["", "soon", "9:5:/1/0", "5:9:7,6/1/0", "1:1:/1/-1"]) {
+  for (const ceiling of [
+    "",
+    "soon",
+    "9:5:/1/0/1.000000",
+    "5:9:7,6/1/0/1.000000",
+    "1:1:/1/-1/1.000000",
+    "1:1:/1/0",
+  ]) {
     const problem = await startPurge(t.db, "orders", { ceiling }).catch(describeError);
     expect(problem).toMatchObject({ code: "invalid_ceiling" });
   }

@@ -14,8 +14,9 @@ BEGIN
   FROM generate_subscripts(positions, 1) AS n ORDER BY tidemark.scn(positions[n]), n LIMIT 1;
 
   SELECT min(pg_snapshot_xmax(p.snapshot)),
-         min(CASE WHEN p.xid = lowest.xid THEN p.seq WHEN tidemark.is_pending(lowest.xid, 0, p) THEN 0 END)
-  INTO below, lowest.seq FROM unnest(positions) AS p;
+         min(CASE WHEN p.xid = lowest.xid THEN p.seq WHEN tidemark.is_pending(lowest.xid, 0, p) THEN 0 END),
+         min(p.taken_at)
+  INTO below, lowest.seq, lowest.taken_at FROM unnest(positions) AS p;
 
   unfinished := ARRAY(
     SELECT DISTINCT x FROM unnest(positions) AS p, unnest(tidemark.unfinished_xids(p)) AS x WHERE x < below ORDER BY x

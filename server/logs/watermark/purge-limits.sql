@@ -7,5 +7,9 @@ CREATE OR REPLACE FUNCTION tidemark.purge_limits(
 BEGIN
   live := tidemark.watermark(log_id, present, without);
   mark := tidemark.lowest_position(live, coalesce(ceiling, live), coalesce(tidemark.retention_limit(log_id), live));
-  bound := mark;
+  -- With no reader to stamp them, unstamped rows go by the time that they were written.
+  bound := tidemark.in_log(log_id, mark, and_unstamped => EXISTS (
+    SELECT FROM tidemark.mlogs l
+    WHERE l.id = log_id AND CASE WHEN l.kind = 'timestamp' AND (l.last_stamp > mark.taken_at) IS NOT TRUE
+                                 THEN tidemark.held_by(log_id, without) IS NULL END));
 END $$;

@@ -3,7 +3,7 @@
 CREATE OR REPLACE VIEW tidemark.reader_positions AS
 SELECT r.log_id, r.view_id, s.position AS refreshed_to,
        CASE WHEN NOT s.is_synced OR (s.sync_position).snapshot IS NULL OR (s.position).snapshot IS NULL THEN s.position
-            WHEN NOT tidemark.covers(s.sync_position, l.purged_position) THEN l.purged_position
+            WHEN NOT tidemark.covers_in(l.kind, s.sync_position, l.purged_position) THEN l.purged_position
             ELSE s.sync_position END AS holds_at,
        CASE WHEN NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
             WHEN tidemark.log_base_table(r.log_id) IS NULL THEN 'the table is gone'
@@ -13,7 +13,7 @@ SELECT r.log_id, r.view_id, s.position AS refreshed_to,
             WHEN (s.position).snapshot IS NULL
               THEN coalesce(s.released_because, 'it has no position') || ', so its next refresh is complete'
             WHEN tidemark.log_was_restored(r.log_id) THEN 'the database was restored, so its next refresh is complete'
-            WHEN NOT tidemark.covers(s.position, l.purged_position)
+            WHEN NOT tidemark.covers_in(l.kind, s.position, l.purged_position)
               THEN 'the log was purged past it, so its next refresh is complete' END AS left_out_because
 FROM tidemark.mlog_readers r
 JOIN tidemark.mlogs l ON l.id = r.log_id

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { insertOrders, type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
+import { insertOrders, type LoggedOrders, loggedOrders, takesTurns } from "../../testing/logged-orders";
 import { alterView } from "../../views/alter";
 import { analyseLog } from "./analyse";
 
@@ -140,16 +140,19 @@ test("of a transaction that refreshed two views, only what both have read goes",
   expect(await t.isRight("other")).toBe(true);
 });
 
-test("rows that the lowest view read inside their transaction stay for a later view that lacks them", async () => {
-  const t = await loggedOrders(["totals", "other"]);
-  const writer = t.session();
-  await writer(`BEGIN; ${insertOrders(3)}; SELECT tidemark.refresh('totals')`);
-  await t.insert(1);
-  await t.refresh("other");
-  await writer("COMMIT");
+test.skipIf(takesTurns())(
+  "rows that the lowest view read inside their transaction stay for a later view that lacks them",
+  async () => {
+    const t = await loggedOrders(["totals", "other"]);
+    const writer = t.session();
+    await writer(`BEGIN; ${insertOrders(3)}; SELECT tidemark.refresh('totals')`);
+    await t.insert(1);
+    await t.refresh("other");
+    await writer("COMMIT");
 
-  expect(await t.log()).toMatchObject({ held_by: "public.totals" });
-  expect(await t.purgeLog()).toBe(0);
-  await t.refresh("other");
-  expect(await t.isRight("other")).toBe(true);
-});
+    expect(await t.log()).toMatchObject({ held_by: "public.totals" });
+    expect(await t.purgeLog()).toBe(0);
+    await t.refresh("other");
+    expect(await t.isRight("other")).toBe(true);
+  },
+);

@@ -142,6 +142,20 @@ test("a view that a DBA is refreshing is skipped, not waited for", async () => {
   expect(await history()).toBe("b_total");
 });
 
+test("a view whose timestamp log is busy with another's refresh is skipped, and has not failed", async () => {
+  const { t, clock, start, history } = await scene({});
+  await t.run("CREATE TABLE d (n integer)");
+  for (const name of ["a", "b"]) await createView(t.db, { name, query: "SELECT n FROM d", log: "timestamp" });
+  await addLag(t, "d", "1 day");
+  const dba = t.session();
+  await dba("BEGIN; SELECT tidemark.refresh('a')");
+  await start();
+  await clock.asleep(1);
+  await dba("COMMIT");
+  await clock.advance(1000);
+  expect(await history()).toBe("a b");
+});
+
 test("a second server passes over the view that the first is refreshing, and each is refreshed once", async () => {
   const { t, clock, start, history } = await scene({ a: "1 hour" });
   const gate = await addSlowView(t);

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { type Executor, queryRows } from "../../database/connect";
+import { type Executor, queryRow, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
 import { repairView } from "../../views/recompile";
 import { callRefresh, recordFailure } from "../../views/refresh";
@@ -13,7 +13,7 @@ import { givingWay } from "./give-way";
 
 type Attempt = "refreshed" | "skipped" | Problem;
 
-/** Locks the view unless it is being refreshed, or has been tried since it was found due. Returns our pid. */
+/** Locks the view unless it or its timestamp log is busy, or it was tried since it was found due. Returns our pid. */
 async function claim(tx: Executor, view: DueView, now: number): Promise<number | undefined> {
   const [claimed] = await queryRows<{ pid: number }>(
     tx,
@@ -22,7 +22,9 @@ async function claim(tx: Executor, view: DueView, now: number): Promise<number |
           AND NOT tidemark.is_backing_off(s.view_id, s.last_refresh_at, ${sqlTime(now)})
         FOR NO KEY UPDATE SKIP LOCKED`,
   );
-  return claimed?.pid;
+  if (!claimed) return undefined;
+  const stamps = sql`SELECT tidemark.lock_stamps(${view.id}::integer, may_wait => false) AS locked`;
+  return (await queryRow<{ locked: boolean }>(tx, stamps)).locked ? claimed.pid : undefined;
 }
 
 async function attempt(context: Context, view: DueView): Promise<Attempt> {

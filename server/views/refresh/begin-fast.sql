@@ -17,7 +17,7 @@ BEGIN
       'SELECT count(*) AS rows, max(op::text) FILTER (WHERE weight = 0) AS marker,
               count(*) FILTER (WHERE op = ''I'') AS inserts, count(*) FILTER (WHERE op = ''D'') AS deletes
        FROM tidemark.log_%s WHERE stone <> ALL ($1) AND tidemark.is_pending(xid, seq, $2)', log_id)
-    INTO pending USING tidemark.consumed_stones(log_id, state.position), state.position;
+    INTO pending USING tidemark.consumed_stones(log_id, state.position), tidemark.in_log(log_id, state.position);
     log_rows := log_rows + pending.rows;
     PERFORM tidemark.note_changes(log_id, jsonb_build_object(
       'table_name', tidemark.log_name(log_id), 'log_rows', pending.rows, 'inserts', pending.inserts,

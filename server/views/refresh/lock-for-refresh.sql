@@ -14,11 +14,12 @@ BEGIN
   INSERT INTO tidemark.mview_states (view_id) SELECT view_id
   WHERE NOT EXISTS (SELECT FROM tidemark.mview_states s WHERE s.view_id = view_id) ON CONFLICT DO NOTHING;
   SELECT * INTO STRICT state FROM tidemark.mview_states s WHERE s.view_id = view_id FOR NO KEY UPDATE;
+  PERFORM tidemark.lock_stamps(view_id, may_wait => true);
 
   -- The watermark does not count a view that has no usable position, so keep purges off until it has.
   PERFORM FROM tidemark.mlogs l
   WHERE l.id IN (SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id)
-    AND (state.position IS NULL OR NOT tidemark.covers(state.position, l.purged_position))
+    AND (state.position IS NULL OR NOT tidemark.covers_in(l.kind, state.position, l.purged_position))
   ORDER BY l.id FOR KEY SHARE;
 
   -- An older snapshot shows the catalog's former file for a table that has been rewritten since.

@@ -23,7 +23,7 @@ BEGIN
       WHEN fingerprint -> 'attachments' -> l.id::text -> 0 <> state.fingerprint -> 'attachments' -> l.id::text -> 0
        AND fingerprint -> 'attachments' -> l.id::text -> 1 <> state.fingerprint -> 'attachments' -> l.id::text -> 1
         THEN '%s may have been written through a parent table, so its log may lack changes'
-      WHEN NOT tidemark.covers(state.position, l.purged_position) THEN 'the log of %s was purged past its position'
+      WHEN NOT tidemark.covers_in(l.kind, state.position, l.purged_position) THEN 'the log of %s was purged past its position'
     END) AS found (obstacle)
     WHERE r.view_id = state.view_id AND found.obstacle IS NOT NULL LIMIT 1
   );

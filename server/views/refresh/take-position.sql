@@ -7,6 +7,7 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   taken tidemark.log_position := tidemark.current_position();
 BEGIN
+  taken.taken_at := tidemark.stamp_logs(view_id, taken.taken_at);
   PERFORM tidemark.save_position(take_position.view_id, taken, take_position.fingerprint,
     coalesce((array_agg(input.moment ORDER BY tidemark.scn(input.moment)))[1], taken),
     bool_and(i.upstream_id IS NULL OR upstream.is_synced) IS NOT FALSE AND count(DISTINCT tidemark.scn(input.moment)) <= 1)
