@@ -18,6 +18,7 @@ CREATE TABLE "tidemark"."mlogs" (
 	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."mlogs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
 	"created_name" text NOT NULL,
 	"kind" text DEFAULT 'commit-scn' NOT NULL,
+	"last_stamp" timestamp with time zone,
 	"origin" text,
 	"captured_names" text[],
 	"purged_position" "log_position",
@@ -212,6 +213,7 @@ CREATE TABLE "tidemark"."mviews" (
 	"created_name" text NOT NULL,
 	"query" text NOT NULL,
 	"refresh_method" text NOT NULL,
+	"log_kind" text,
 	"target_lag" interval,
 	"retention_period" integer,
 	"stats_level" text,
@@ -223,6 +225,7 @@ CREATE TABLE "tidemark"."mviews" (
 	"order_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "mviews_stats_level" CHECK ("tidemark"."mviews"."stats_level" IN ('none', 'typical', 'advanced')),
+	CONSTRAINT "mviews_log_kind" CHECK ("tidemark"."mviews"."log_kind" IN ('commit-scn', 'timestamp')),
 	CONSTRAINT "mviews_method" CHECK ("tidemark"."mviews"."refresh_method" IN ('fast', 'force', 'complete')),
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
 );
