@@ -12,9 +12,9 @@ const QUERIES = {
     SELECT bid, sum(abalance) AS total FROM pgbench_accounts GROUP BY bid) a USING (bid) GROUP BY 1`,
 };
 
-/** Spread evenly over the table. */
+/** Spread evenly over the table, and by amounts that differ, so that condensing saves nothing. */
 const changeAccounts = (rows: number) => (round: number) =>
-  `UPDATE pgbench_accounts SET abalance = abalance + ${round}
+  `UPDATE pgbench_accounts SET abalance = abalance + aid % 9973
    WHERE aid = ANY (ARRAY(SELECT generate_series(${round}, ${ACCOUNTS}, ${ACCOUNTS / rows})))`;
 
 export async function* refresh(bench: Bench): AsyncGenerator<Line> {
