@@ -16,7 +16,7 @@ export function Choice<Key extends string>({ label, options, value, onChange }: 
       value={value}
       // Pressing the chosen option again reports an empty value.
       onValueChange={(chosen) => chosen && onChange(chosen as Key)}
-      className="inline-flex rounded-md border border-line bg-raised p-0.5"
+      className="inline-flex flex-wrap rounded-md border border-line bg-raised p-0.5"
     >
       {Object.entries<string>(options).map(([key, title]) => (
         <ToggleGroup.Item

@@ -65,7 +65,7 @@ export function Rounds(): ReactNode {
     <>
       <PageHeader
         title="Rounds"
-        note="Each round of a task visits every log, or every view, in small steps. Run now runs both tasks."
+        note="Each round of a task visits every log, or every view, in small steps. Run now runs every task."
       >
         {taskChoice}
         <Button variant="primary" busy={run.isPending} onClick={() => run.run()}>

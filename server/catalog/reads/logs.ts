@@ -9,7 +9,7 @@ export interface LogRow {
   tableExists: boolean;
   rowCount: number;
   bytes: number;
-  /** Over the last hour of samples, purges included. Null until there is enough of them. */
+  /** Purges included. Null until there is enough to go by. */
   bytesPerHour: number | null;
   stones: number;
   watermark: number | null;
@@ -26,10 +26,7 @@ export interface LogRow {
 export const logColumns = sql`
   l.id, l.table_name AS table, tidemark.log_base_table(l.id) IS NOT NULL AS "tableExists",
   l.row_count AS "rowCount", l.bytes, l.stones, l.purge_scn AS watermark,
-  (SELECT regr_slope(s.bytes, extract(epoch FROM s.sampled_at - now())) * 3600 FROM tidemark.log_samples s
-   WHERE s.log_id = l.id AND s.sampled_at > now() - interval '1 hour'
-   HAVING max(s.sampled_at) - min(s.sampled_at) >= interval '30 seconds'
-      AND max(s.sampled_at) > now() - interval '1 minute') AS "bytesPerHour",
+  l.bytes_per_hour AS "bytesPerHour",
   (SELECT json_build_object('id', r.view_id, 'name', held.name)
    FROM (SELECT l.held_by AS name OFFSET 0) AS held, tidemark.mlog_readers r
    WHERE r.log_id = l.id AND tidemark.view_name(r.view_id) = held.name AND tidemark.view_is_intact(r.view_id)
