@@ -8,7 +8,6 @@ import {
   setLogPolicy,
   setSystemPolicy,
 } from "../../logs/policy/policy";
-import { yesOption } from "../confirm";
 import { table } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
@@ -75,7 +74,6 @@ export function addPolicy(program: Command): void {
     .command("policy")
     .description('show or change how logs are purged and capped; "default" puts a setting back')
     .argument("[table]", "the table whose log it is (default: the settings of all logs)")
-    .addOption(yesOption().hideHelp())
     .action((name: string | undefined) => policy(name, command.optsWithGlobals()));
   for (const [setting, { meaning }] of Object.entries(ALL_FIELDS)) {
     const group = !(setting in SYSTEM_FIELDS)

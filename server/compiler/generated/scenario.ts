@@ -80,7 +80,10 @@ export async function runScenario(seed: number): Promise<Outcome> {
   for (let index = 0; index < QUERIES_PER_SEED; index++) {
     const view = await usableView(dice, run, `v${index}`, relations);
     await orReport(view, async () => {
-      const { explanation } = await createView(db, view);
+      const { explanation } = await createView(db, {
+        ...view,
+        log: seed % 4 === 0 ? "timestamp" : "commit-scn",
+      });
       outcome.completeOnlyReasons.push(...explanation.reasons.map((reason) => `${reason}\n${view.query}`));
       if (explanation.fast) views.add(view);
       if (index < 2) relations.push(view);

@@ -84,6 +84,15 @@ test.each([
   expect([await codes(t), await triggers(t), logObjects]).toEqual([[], 0, 0]);
 });
 
+test("a view does not go on without a stone that was dropped with its rows", async () => {
+  const t = await loggedOrders();
+  await t.insert(5);
+  await t.run("UPDATE tidemark.settings SET log_size_target = 1");
+  await rotateStones(t.db, 1, false);
+  await t.run("DROP TABLE tidemark.log_1_stone_0");
+  await expect(t.refresh("totals")).rejects.toThrow("part of a log that it reads was dropped");
+});
+
 test("an object that reuses an orphan's OID or name is named, and never touched", async () => {
   const t = await loggedOrders();
   await t.run(`

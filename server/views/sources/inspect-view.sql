@@ -30,8 +30,9 @@ BEGIN
     triggers := tidemark.log_triggers(reader.log_id, base);
     IF base IS NULL OR to_regclass(format('tidemark.log_%s', reader.log_id)) IS NULL
        OR to_regclass(format('tidemark.log_%s_open', reader.log_id)) IS NULL
-       OR EXISTS (SELECT FROM unnest(reader.columns) c WHERE to_regclass(format('tidemark.log_%s_%s', reader.log_id, c)) IS NULL) THEN
-      obstacle := 'part of a log that it reads was dropped; drop the view and create it again';
+       OR EXISTS (SELECT FROM unnest(reader.columns) c WHERE to_regclass(format('tidemark.log_%s_%s', reader.log_id, c)) IS NULL)
+       OR EXISTS (SELECT FROM tidemark.stones s WHERE s.log_id = reader.log_id AND to_regclass(tidemark.stone_table(s.log_id, s.number)) IS NULL) THEN
+      obstacle := 'part of a log that it reads was dropped; `tidemark doctor --fix` makes a new one';
       RETURN;
     ELSIF triggers.sound IS NOT TRUE THEN
       obstacle := format('the log''s triggers on %s are missing, disabled or altered, and `tidemark refresh` has not put them back yet',
