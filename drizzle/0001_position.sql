@@ -2,5 +2,5 @@
 -- the last of its statements that is included.
 CREATE TYPE tidemark.log_position AS (snapshot pg_snapshot, xid xid8, seq bigint, taken_at timestamptz);
 --> statement-breakpoint
--- Orders statements within one transaction only, so each session may cache its own range.
-CREATE SEQUENCE tidemark.statement_seq CACHE 1000;
+-- Orders a transaction's writes against the positions that it takes. Writers read it, so it has no cache.
+CREATE SEQUENCE tidemark.position_seq;

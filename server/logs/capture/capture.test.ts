@@ -37,6 +37,13 @@ test.each([
   expect((await check()).rows_added).toBeGreaterThan(0);
 });
 
+test("the application's lastval() is still its own after a logged write", async () => {
+  const { run, value } = await shop();
+  await run("CREATE SEQUENCE tickets START 700; SELECT nextval('tickets')");
+  await run(`${everyKindOfWrite()}; TRUNCATE orders`);
+  expect(await value("SELECT lastval()::int")).toBe(700);
+});
+
 test.each([
   ["an added column", "ALTER TABLE orders ADD extra float DEFAULT random()"],
   ["a dropped column", "ALTER TABLE orders DROP note"],

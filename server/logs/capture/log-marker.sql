@@ -5,7 +5,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   EXECUTE format(
     $sql$INSERT INTO tidemark.log_%1$s (stone, seq, at, xid, op, weight)
-         VALUES (tidemark.stone_for_writer('tidemark.log_%1$s_open'), nextval('tidemark.statement_seq'),
+         VALUES (tidemark.stone_for_writer('tidemark.log_%1$s_open'), tidemark.row_seq(),
                  $2, %2$s, $1, 0)$sql$, log_id, tidemark.stamp_expression(is_timestamp_log, '$2'))
   USING op, clock_timestamp();
 EXCEPTION WHEN undefined_table THEN

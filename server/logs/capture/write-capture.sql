@@ -38,7 +38,7 @@ BEGIN
 #variable_conflict use_variable
 DECLARE
   stone smallint;
-  seq bigint := nextval('tidemark.statement_seq');
+  seq bigint := tidemark.row_seq();
   at timestamptz := clock_timestamp();
 BEGIN
   IF %2$s = %3$L::text[] THEN

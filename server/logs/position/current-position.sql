@@ -3,5 +3,5 @@
 CREATE OR REPLACE FUNCTION tidemark.current_position() RETURNS tidemark.log_position
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-  RETURN (pg_current_snapshot(), pg_current_xact_id(), nextval('tidemark.statement_seq'), clock_timestamp());
+  RETURN (pg_current_snapshot(), pg_current_xact_id(), nextval('tidemark.position_seq'), clock_timestamp());
 END $$;
