@@ -12,6 +12,7 @@ import type { ColumnType } from "./facts";
 import { inputsFirst } from "./operators";
 import { planView } from "./plan/plan-view";
 import { withSortColumns } from "./plan/sort-columns";
+import { checkRoundTrip } from "./probe/check-round-trip";
 import { describeColumns } from "./probe/describe-columns";
 import { describeDefinition } from "./probe/describe-definition";
 import { probeTypes } from "./probe/probe-types";
@@ -73,6 +74,7 @@ export async function attempt<Result extends object>(
 export async function compile(tx: Executor, target: Target, source: Source): Promise<FastPlan> {
   const facts = await describeDefinition(tx, source.view);
   const root = planView(facts, parseSelect(facts.text));
+  await checkRoundTrip(tx, target.prefix, facts.relations);
   const emitter = new Emitter(root, await probeTypes(tx, target.prefix, root), target.prefix, source.types);
   emitter.maintain(root);
 

@@ -12,8 +12,8 @@ BEGIN
     RETURN 'its last refresh could not prepare for a fast one';
   ELSIF NOT fingerprint -> 'routines' @> (state.fingerprint -> 'routines') THEN
     RETURN 'a function that it calls was replaced';
-  ELSIF NOT fingerprint -> 'labels' @> (state.fingerprint -> 'labels') THEN
-    RETURN 'an enum label was renamed';
+  ELSIF NOT fingerprint -> 'types' @> (state.fingerprint -> 'types') THEN
+    RETURN 'an enum, composite type or text search configuration that it uses was altered';
   END IF;
   RETURN (
     SELECT format(found.obstacle, tidemark.log_name(l.id))

@@ -49,10 +49,5 @@ BEGIN
     'tables', tables,
     'attachments', attachments,
     'routines', (SELECT coalesce(jsonb_object_agg(r.routine::oid, r.version), '{}') FROM tidemark.view_routines(sources) r),
-    'labels', (
-      SELECT coalesce(jsonb_object_agg(e.oid, e.enumlabel), '{}')
-      FROM pg_attribute a
-      JOIN pg_type t ON t.oid = a.atttypid
-      JOIN pg_enum e ON e.enumtypid IN (t.oid, t.typelem, t.typbasetype)
-      WHERE a.attrelid = ANY (sources) AND a.atttypid >= 16384));
+    'types', tidemark.view_types(sources));
 END $$;

@@ -42,6 +42,56 @@ test.each([
   await check();
 });
 
+test.each([
+  ["a field is added to a type", "place, to_jsonb(place)", "ALTER TYPE place ADD ATTRIBUTE floor int"],
+  ["a field is renamed", "to_jsonb(place)", "ALTER TYPE place RENAME ATTRIBUTE town TO city"],
+  [
+    "a label within a field is renamed",
+    "place, place::text AS t",
+    "ALTER TYPE mood RENAME VALUE 'low' TO 'down'",
+  ],
+  [
+    "a constant's label is renamed",
+    "(CASE WHEN id > 0 THEN 'low'::mood END)::text",
+    "ALTER TYPE mood RENAME VALUE 'low' TO 'down'",
+  ],
+  [
+    "a text search configuration is altered",
+    "to_tsvector('words', 'running ' || id)",
+    "ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING FOR asciiword WITH english_stem",
+  ],
+])("a view is rebuilt once when %s", async (_, columns, change) => {
+  const { run, check } = await shop(
+    { query: `SELECT id, ${columns} FROM orders` },
+    `${SHOP}; CREATE TYPE mood AS ENUM ('low'); CREATE TYPE place AS (town text, moods mood[]);
+     ALTER TABLE orders ADD place place; UPDATE orders SET place = ('Leeds', '{low}');
+     CREATE TEXT SEARCH CONFIGURATION words (COPY = simple)`,
+  );
+  await run("ALTER TYPE mood ADD VALUE 'high'");
+  await check();
+  await run(change);
+  expect(await check("force")).toMatchObject({ method: "complete" });
+  await run("DELETE FROM orders WHERE id < 9");
+  await check();
+});
+
+test.each([
+  ["a view made under another search path", "TABLE matches", "another search path"],
+  [
+    "a whole row with two fields of one name",
+    "SELECT to_json(r)::text FROM (SELECT a.id, b.id FROM a, b) r",
+    "whole row",
+  ],
+])("%s, which PostgreSQL prints inexactly, is refreshed completely", async (_, query, reason) => {
+  const { check } = await shop(
+    { query, refresh: "force" },
+    `CREATE SCHEMA ext; CREATE EXTENSION citext SCHEMA ext;
+     CREATE TABLE a AS SELECT 1 AS id, 'A'::ext.citext AS email; CREATE TABLE b AS SELECT 2 AS id, 'a'::ext.citext AS email;
+     SET search_path = public, ext; CREATE VIEW matches AS SELECT a.id FROM a JOIN b USING (email); RESET search_path`,
+  );
+  expect(await check("force")).toMatchObject({ method: "complete", reason: expect.stringContaining(reason) });
+});
+
 test("a view on a view follows it, and says which moment it reflects", async () => {
   const { db, run, value } = await shop();
   const query = "SELECT sum(spent) AS spent, count(*) FROM sales";
