@@ -120,6 +120,15 @@ const SHAPES = {
     "SELECT c.id, l.total FROM customers c, LATERAL (SELECT total FROM orders o WHERE o.customer_id = c.id ORDER BY total DESC LIMIT 2) l",
   "LEFT JOIN LATERAL": `SELECT c.id, l.j FROM customers c LEFT JOIN LATERAL (
     SELECT json_agg(t)::text AS j FROM (SELECT id, total FROM orders o WHERE o.customer_id = c.id ORDER BY 1, 2) t) l ON c.id > 1`,
+  "subqueries that would fail for the rows that never reach them": `SELECT id,
+    CASE WHEN id > 0 THEN (SELECT 100 * count(*) / c.id FROM orders o WHERE o.customer_id = c.id) END AS share,
+    CASE id WHEN 0 THEN 0 ELSE (SELECT count(*) FROM orders o WHERE o.id = 12 / c.id) END AS found,
+    coalesce(id, (SELECT o.id FROM orders o WHERE o.customer_id = c.id)) AS never,
+    id = 0 OR EXISTS (SELECT FROM items WHERE order_id = 12 / c.id) AS listed FROM customers c`,
+  "a subquery that groups by a primary key": `SELECT i.price, (SELECT c.name FROM orders o JOIN customers c ON c.id = o.customer_id
+    WHERE o.id = i.order_id GROUP BY c.id ORDER BY count(*) DESC, c.id LIMIT 1) FROM items i`,
+  "a join that starts with unnest":
+    "SELECT c.id, tag, o.total FROM customers c, unnest(tags) WITH ORDINALITY t (tag, n) LEFT JOIN orders o ON o.id = n JOIN items i ON i.quantity = n",
   unnest: "SELECT tag, n, count(*) FROM customers, unnest(tags) WITH ORDINALITY AS t (tag, n) GROUP BY 1, 2",
   "a function with column definitions": "SELECT id, r.a FROM customers, json_to_record(profile) AS r (a int)",
   "a set-returning target": "SELECT id, unnest(tags) FROM customers",

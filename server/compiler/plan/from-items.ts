@@ -24,7 +24,7 @@ export function rangeOf(alias: Alias | undefined, names: string[], ids: ColumnId
     name: renamed[index] ?? required(names[index]),
     value: column(id),
   }));
-  return { alias: alias?.aliasname, values };
+  return { alias: alias?.aliasname, values, hasDuplicateNames: new Set(names).size < names.length };
 }
 
 /** Gives a planned query columns of its own, so that it can be read twice and nothing is pushed into it. */
@@ -113,7 +113,7 @@ export function planNamedItem(context: PlanContext, scope: Scope, name: RangeVar
       : copyOf(context, source, columns);
   return withPresence(context, {
     operator,
-    range: { ...rangeOf(alias, source.columns, columns), isTable: true },
+    range: { ...rangeOf(alias, source.columns, columns), isTable: true, primaryKey: source.primaryKey },
     order: [],
   });
 }

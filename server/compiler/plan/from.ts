@@ -33,9 +33,15 @@ interface Lateral {
   attach(left: Operator, isOuter: boolean, on: Node[]): Operator;
 }
 
-function planItem(context: PlanContext, scope: Scope, node: Node): Planned | Lateral {
+/** `takeEarlier` hands over the FROM items before this one, for a join that starts with a LATERAL item. */
+function planItem(
+  context: PlanContext,
+  scope: Scope,
+  node: Node,
+  takeEarlier?: () => Product,
+): Planned | Lateral {
   const joined = as("JoinExpr", node);
-  if (joined) return planJoin(context, scope, joined);
+  if (joined) return planJoin(context, scope, joined, takeEarlier);
 
   const call = as("RangeFunction", node);
   if (call) {
@@ -134,11 +140,29 @@ export function mergeUsing(
   };
 }
 
-function planJoin(context: PlanContext, scope: Scope, joined: JoinExpr): Planned {
-  const left = planItem(context, scope, required(joined.larg));
+function planLeftSide(
+  context: PlanContext,
+  scope: Scope,
+  joined: JoinExpr,
+  takeEarlier?: () => Product,
+): Planned {
+  // `a, f(a) JOIN b` is `(a CROSS JOIN f(a)) JOIN b`, unless the join keeps rows of b that found no partner.
+  const take = ["JOIN_INNER", "JOIN_LEFT"].includes(required(joined.jointype)) ? takeEarlier : undefined;
+  const left = planItem(context, scope, required(joined.larg), take);
+  if (!("attach" in left)) return left;
+  if (!take) throw new Unsupported("a nested, right or full join starts with a LATERAL item");
+  return { ...attachTo(context, take(), left, false, []), values: left.values, order: [] };
+}
+
+function planJoin(
+  context: PlanContext,
+  scope: Scope,
+  joined: JoinExpr,
+  takeEarlier?: () => Product,
+): Planned {
+  const left = planLeftSide(context, scope, joined, takeEarlier);
   const right = planItem(context, scope, required(joined.rarg));
   const isInner = joined.jointype === "JOIN_INNER";
-  if ("attach" in left) throw new Unsupported("a join starts with a LATERAL item");
   const using = mergeUsing(joined, left.values, right.values);
   const on = [...using.on, ...conjunctsOf(resolve(context, scope, joined.quals))];
   scope.ranges.push(using.range);
@@ -178,8 +202,13 @@ export function planFrom(
 ): { operator: Operator; order: SortKey[] } {
   let product: Product = { operators: [], conjuncts: [] };
   const order: SortKey[] = [];
+  const takeEarlier = (): Product => {
+    const earlier = product;
+    product = { operators: [], conjuncts: [] };
+    return earlier;
+  };
   for (const node of items) {
-    const item = planItem(context, scope, node);
+    const item = planItem(context, scope, node, takeEarlier);
     if ("attach" in item) {
       product = attachTo(context, product, item, false, []);
     } else {

@@ -6,6 +6,7 @@ import { as, conjunctsOf, findAll, nameParts, required, rewrite, treeKey } from 
 import { compute, filter, join, maintained, project, single } from "./build";
 import { covers } from "./conditions";
 import type { PlanContext } from "./context";
+import { guardSubqueries } from "./guards";
 import { applySubquery } from "./lateral";
 import { mentionsClock } from "./purity";
 import { plainSource } from "./subqueries";
@@ -61,7 +62,8 @@ function withExplicitToday(context: PlanContext, node: Node): Node | undefined {
  * Takes the subqueries and clock readings out of resolved expressions, and makes each a column of the
  * input instead. One that needs columns which the input lacks is left where it is.
  */
-export function hoist<Tree>(context: PlanContext, input: Operator, tree: Tree): [Operator, Tree] {
+export function hoist<Tree>(context: PlanContext, given: Operator, written: Tree): [Operator, Tree] {
+  const [input, tree] = guardSubqueries(context, given, written);
   const scalars = new Map<string, [Operator, ColumnId]>();
   const perRow = new Map<string, { id: ColumnId; value: Node }>();
   const comparisons = new Map<string, { id: ColumnId; moving: MovingComparison }>();

@@ -14,7 +14,8 @@ function wholeRowOf(scope: Scope, node: Node | undefined): Range | undefined {
 
 /** A subquery's row, with its field names. A table's would silently lack any column added later. */
 function wholeRow(context: PlanContext, range: Range): Node {
-  if (range.isTable || !range.presence) throw new Unsupported(`it uses the whole row of ${range.alias}`);
+  if (range.isTable || range.hasDuplicateNames || !range.presence)
+    throw new Unsupported(`it uses the whole row of ${range.alias}`);
   const aliasname = context.newColumn();
   const fields: Node = {
     RangeSubselect: {

@@ -15,6 +15,9 @@ export interface Range {
   /** True in each of its rows, so NULL where an outer join found none. Set only if the whole row is used. */
   presence?: Node;
   isTable?: boolean;
+  primaryKey?: string[];
+  /** PostgreSQL prints these with numbers added, so its whole row would get other field names. */
+  hasDuplicateNames?: boolean;
 }
 
 /** Names visible at one level of a query. PostgreSQL prints definitions so that no alias shadows another. */

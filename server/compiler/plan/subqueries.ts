@@ -1,6 +1,6 @@
 import type { Node, SelectStmt, SubLink } from "libpg-query";
 import type { Operator } from "../operators";
-import { STAR, sortNodes } from "../syntax/columns";
+import { asColumn, columnsIn, mentionsAny, STAR, sortNodes } from "../syntax/columns";
 import { expression, selectOf, targetsOf } from "../syntax/text";
 import { allOf, as, conjunctsOf, nameNodes, nameParts, required } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
@@ -69,6 +69,24 @@ function embedItem(context: PlanContext, scope: Scope, node: Node): { item: Node
   return { item: embedded.item, values: embedded.range.values };
 }
 
+/** An operator has no primary key, so the columns that a grouped one determines must be grouped too. */
+function withDependentKeys(scope: Scope, select: SelectStmt): SelectStmt {
+  if (!select.groupClause) return select;
+  const grouped = select.groupClause.map(asColumn);
+  const dependent = scope.ranges
+    .filter(({ primaryKey = [], values }) => {
+      const key = values.filter(({ name }) => primaryKey.includes(name));
+      return (
+        key.length > 0 &&
+        key.length === primaryKey.length &&
+        key.every(({ value }) => grouped.includes(asColumn(value)))
+      );
+    })
+    .flatMap(({ values }) => values.map(({ value }) => value))
+    .filter((value) => !grouped.includes(asColumn(value)) && mentionsAny(select, columnsIn(value)));
+  return { ...select, groupClause: [...select.groupClause, ...dependent] };
+}
+
 /**
  * Resolves a subquery. As much of it as does not depend on the outer row is planned, and maintained, as
  * operators of its own; what is left reads those.
@@ -112,7 +130,7 @@ export function embedQuery(context: PlanContext, outer: Scope, select: SelectStm
   // Unnamed, `c1::text` would be called c1, and an ORDER BY c1 would then sort by the text.
   const targetList = targetsOf(clauses).map((val): Node => ({ ResTarget: { name: "value", val } }));
   return {
-    ...resolve(context, scope, { ...selectOf([], clauses), targetList }),
+    ...withDependentKeys(scope, resolve(context, scope, { ...selectOf([], clauses), targetList })),
     fromClause: items,
     whereClause: allOf(resolve(context, scope, conjuncts)),
   };
