@@ -74,7 +74,7 @@ export type AggregateCall = { id: ColumnId } & (
   /** `dependent` is a column that the keys determine, as a primary key does. */
   | { kind: "count" | "sum" | "avg" | "min" | "max" | "dependent"; argument: ColumnId }
   /** Any other aggregate, which can only be computed from the whole group. */
-  | { kind: "opaque"; call: Node }
+  | { kind: "opaque"; call: Node; countsDistinct?: ColumnId }
 );
 
 export interface Aggregate extends Shape<"aggregate"> {

@@ -81,6 +81,9 @@ const SHAPES = {
     "SELECT status, array_agg(id) FROM (SELECT * FROM orders ORDER BY id DESC) o GROUP BY 1",
   "rows of a subquery as JSON":
     "SELECT status, json_agg(o ORDER BY id, total)::text FROM (SELECT id, total, status FROM orders) o GROUP BY 1",
+  "distinct counts beside other aggregates": `SELECT status, count(DISTINCT customer_id) AS buyers, avg(total), min(rate),
+    count(DISTINCT rate) FILTER (WHERE total > 1) AS rates, count(DISTINCT status) AS one, bool_or(total > 3), bool_and(total > 0)
+    FROM orders GROUP BY ROLLUP (status)`,
   DISTINCT: "SELECT DISTINCT status, customer_id FROM orders",
   "an aggregate over a left join to a grouped subquery": `SELECT c.region, count(*), sum(o.spent), max(o.orders) FROM customers c
     LEFT JOIN (SELECT customer_id, sum(total) AS spent, count(*) AS orders FROM orders GROUP BY 1) o ON o.customer_id = c.id GROUP BY 1`,

@@ -4,10 +4,11 @@ import type { Aggregate, AggregateCall, ColumnId, Operator, SortKey, Union } fro
 import { inputsFirst } from "../operators";
 import { asColumn, column, sortNodes } from "../syntax/columns";
 import { expression } from "../syntax/text";
-import { as, nameParts, required, rewrite, treeKey } from "../syntax/tree";
+import { as, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
 import { maintained, materialize, project, searchable } from "./build";
 import type { PlanContext } from "./context";
+import { aggregateCountingDistinct } from "./distinct-counts";
 import { expandGroupingSets } from "./grouping-sets";
 import { evaluate, hoist } from "./hoist";
 
@@ -32,6 +33,10 @@ export function aggregate(input: Operator, keys: ColumnId[], calls: AggregateCal
   };
 }
 
+function isBuiltIn(context: PlanContext, call: FuncCall): boolean {
+  return context.routinesFor(call).every((routine) => routine.isBuiltIn);
+}
+
 /** Plans one call, adding to `input` the column that it aggregates. */
 function planCall(
   context: PlanContext,
@@ -43,11 +48,12 @@ function planCall(
   const name = nameParts(call.funcname).at(-1);
   const kind = ADDITIVE.find((each) => each === name);
   const isExtreme = kind === "min" || kind === "max";
-  if (
-    !kind ||
-    (call.agg_distinct && !isExtreme) ||
-    context.routinesFor(call).some(({ isBuiltIn }) => !isBuiltIn)
-  ) {
+  // No column can hold an anonymous record, which a ROW or a subquery may be.
+  const countsDistinct =
+    kind === "count" &&
+    call.agg_distinct &&
+    [...findAll("RowExpr", call.args), ...findAll("SubLink", call.args)].length === 0;
+  if (!kind || (call.agg_distinct && !isExtreme && !countsDistinct) || !isBuiltIn(context, call)) {
     // SQL does not promise that an aggregate sees a subquery's order, but PostgreSQL does it and people rely on it.
     const inherits = !call.agg_order && !call.agg_distinct && !call.agg_star && order.length > 0;
     const [operator, local] = hoist(
@@ -60,12 +66,25 @@ function planCall(
   if (call.agg_star && !call.agg_filter) return [input, { id, kind: "count rows" }];
   const value = call.args?.[0] ?? expression("true");
   const counted =
-    kind === "count" && !asColumn(value) ? expression("NULLIF(num_nonnulls($1), 0)", value) : value;
+    kind === "count" && !countsDistinct && !asColumn(value)
+      ? expression("NULLIF(num_nonnulls($1), 0)", value)
+      : value;
   const filtered = call.agg_filter
     ? expression("CASE WHEN $1 THEN $2 END", call.agg_filter, counted)
     : counted;
   const [operator, [argument]] = evaluate(context, input, [filtered]);
-  return [operator, { id, kind, argument: required(argument) }];
+  if (!countsDistinct) return [operator, { id, kind, argument: required(argument) }];
+  const whole = expression("pg_catalog.count(DISTINCT $1)", column(required(argument)));
+  return [operator, { id, kind: "opaque", call: whole, countsDistinct: argument }];
+}
+
+/** bool_or and bool_and as tests of a sum, which a change can be added to. */
+function asTestOfSum(context: PlanContext, call: FuncCall): { sum: FuncCall; test: string } | undefined {
+  const name = nameParts(call.funcname).at(-1) ?? "";
+  if (!["bool_or", "bool_and", "every"].includes(name) || !isBuiltIn(context, call)) return undefined;
+  const [summed, test] = name === "bool_or" ? ["$1::int4", "$1 > 0"] : ["1 - $1::int4", "$1 = 0"];
+  const sum = as("FuncCall", expression(`pg_catalog.sum(${summed})`, required(call.args?.[0])));
+  return { sum: { ...required(sum), agg_filter: call.agg_filter }, test };
 }
 
 /** An ungrouped column is legal where its table's primary key is grouped. */
@@ -91,7 +110,7 @@ function unionOfSets(
 ): Union {
   const branches = sets.map((set) => {
     const own = calls.map((call) => ({ ...call, id: context.newColumn() }));
-    const grouped = aggregate(input, set, own);
+    const grouped = aggregateCountingDistinct(context, input, set, own);
     const masks = [...groupings.values()].map((args) => ({
       id: context.newColumn(),
       value: expression(String(args.reduce((mask, key) => mask * 2 + Number(!set.includes(key)), 0))),
@@ -151,21 +170,23 @@ export function planGrouping<Above>(
       }
       const call = isInSubquery ? undefined : as("FuncCall", node);
       const argument = asColumn(node);
+      const isAggregate = call && context.isAggregate(call);
+      const summed = isAggregate ? asTestOfSum(context, call) : undefined;
       let planned = calls.get(treeKey(node));
-      if (!planned && call && context.isAggregate(call)) {
-        [input, planned] = planCall(context, input, context.newColumn(), call, from.order);
+      if (!planned && isAggregate) {
+        [input, planned] = planCall(context, input, context.newColumn(), summed?.sum ?? call, from.order);
       } else if (!planned && argument && from.operator.columns.includes(argument)) {
         requireDetermined(input, keyColumns, argument);
         planned = { id: context.newColumn(), kind: "dependent", argument };
       }
       if (planned) calls.set(treeKey(node), planned);
-      return planned && column(planned.id);
+      return planned && (summed ? expression(summed.test, column(planned.id)) : column(planned.id));
     };
   const rewritten = rewrite(above, replace(false));
 
   const sets = written.map((set) => [...new Set(set.map((value) => required(keyOf(value))))]);
   const operator = isPlain
-    ? aggregate(input, required(sets[0]), [...calls.values()])
+    ? aggregateCountingDistinct(context, input, required(sets[0]), [...calls.values()])
     : unionOfSets(context, input, sets, [...calls.values()], keys, groupings);
   return [operator, rewritten];
 }
