@@ -28,11 +28,16 @@ test.each([
     "a replaced function that another calls",
     "CREATE OR REPLACE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 4'",
   ],
+  [
+    "a replaced aggregate",
+    "CREATE OR REPLACE AGGREGATE tally(int) (SFUNC = int4pl, STYPE = int, INITCOND = 5)",
+  ],
   ["a renamed enum label", "ALTER TYPE mood RENAME VALUE 'low' TO 'down'"],
 ])("%s forces one complete refresh", async (_, change) => {
   const { run, check } = await shop(
-    { query: "SELECT band(total), mood::text, count(*) FROM orders GROUP BY 1, 2" },
+    { query: "SELECT band(total), mood::text, tally(id) FROM orders GROUP BY 1, 2" },
     `${SHOP}; CREATE TYPE mood AS ENUM ('low'); ALTER TABLE orders ADD mood mood DEFAULT 'low';
+     CREATE AGGREGATE tally(int) (SFUNC = int4pl, STYPE = int, INITCOND = 0);
      CREATE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 3';
      CREATE FUNCTION band(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 % bands()'`,
   );

@@ -33,7 +33,8 @@ BEGIN
       WHERE d.classid = 'pg_proc'::regclass AND d.objid = r.oid AND d.refclassid = 'pg_proc'::regclass
     ) callee
   )
-  SELECT p.oid::regprocedure, md5(concat(p.prosrc, p.prosqlbody, p.proconfig, p.proisstrict, p.proargdefaults)),
+  SELECT p.oid::regprocedure,
+    md5(concat(p.prosrc, p.prosqlbody, p.proconfig, p.proisstrict, p.proargdefaults, (SELECT a FROM pg_aggregate a WHERE a.aggfnoid = p.oid))),
     CASE
       WHEN p.provolatile = 'v' THEN 'is VOLATILE'
       WHEN p.provolatile = 's' THEN 'is STABLE, so it may read tables'
