@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Database } from "../../database/connect";
-import { describeError, type Problem } from "../../errors";
 import { diagnose, type Finding } from "../../logs/doctor/diagnose";
+import type { Repairs } from "../../logs/doctor/repair";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { counted, section } from "../format";
 import type { GlobalOptions } from "../options";
@@ -12,28 +12,10 @@ interface DoctorOptions extends GlobalOptions, ConfirmOptions {
   fix?: boolean;
 }
 
-interface Repairs {
-  fixed: Finding[];
-  failed: (Finding & { error: Problem })[];
-}
-
 const describe = ({ message, hint, repair }: Finding): string[] => [
   message,
   `  ${hint ?? `--fix: ${repair}`}`,
 ];
-
-/** A repair that fails does not stop the rest. One that an earlier repair made needless counts as made. */
-async function repairAll(db: Database, findings: Finding[]): Promise<Repairs> {
-  const { repair } = await import("../../logs/doctor/repair");
-  const repairs: Repairs = { fixed: [], failed: [] };
-  for (const finding of findings) {
-    await repair(db, finding).then(
-      () => repairs.fixed.push(finding),
-      (error: unknown) => repairs.failed.push({ ...finding, error: describeError(error) }),
-    );
-  }
-  return repairs;
-}
 
 async function doctor(db: Database, options: DoctorOptions): Promise<void> {
   let problems = await diagnose(db);
@@ -45,6 +27,7 @@ async function doctor(db: Database, options: DoctorOptions): Promise<void> {
       repairable.flatMap(describe),
       `Fix ${counted(repairable.length, "problem")}?`,
     );
+    const { repairAll } = await import("../../logs/doctor/repair");
     repairs = await repairAll(db, repairable);
     problems = await diagnose(db);
   }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import prettyBytes from "pretty-bytes";
 import { analyseLog, type LogAnalysis, type LogBlocker, type LogReader } from "../../logs/watermark/analyse";
+import { BLOCKER_CAUSES, blockerName } from "../../logs/watermark/analysis";
 import { type Column, count, duration, section, table } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
@@ -24,14 +25,8 @@ const READERS: Column<LogReader>[] = [
   },
 ];
 
-const CAUSES = {
-  write: "has written to a stone",
-  lock: "has locked a stone",
-  snapshot: "has an old snapshot",
-};
-
 const BLOCKERS: Column<LogBlocker>[] = [
-  { title: "PID", cell: ({ pid, preparedAs }) => pid?.toString() ?? `prepared as ${preparedAs}` },
+  { title: "PID", cell: blockerName },
   { title: "ROLE", cell: (blocker) => blocker.role },
   { title: "APPLICATION", cell: (blocker) => blocker.application },
   {
@@ -40,7 +35,7 @@ const BLOCKERS: Column<LogBlocker>[] = [
     numeric: true,
   },
   { title: "DELAYS", cell: (blocker) => prettyBytes(blocker.bytes), numeric: true },
-  { title: "BECAUSE IT", cell: (blocker) => CAUSES[blocker.cause] },
+  { title: "BECAUSE IT", cell: (blocker) => BLOCKER_CAUSES[blocker.cause] },
 ];
 
 function describeLog(log: LogAnalysis): string[] {

@@ -2,12 +2,7 @@ import { type Command, Option } from "commander";
 import type { Database } from "../../database/connect";
 import { findView } from "../../views/find";
 import { type RefreshDetails, readLastRefreshId, readRefreshDetails } from "../../views/statistics/details";
-import {
-  parseStatsLevel,
-  readStatsLevel,
-  setDefaultStatsLevel,
-  setStatsLevel,
-} from "../../views/statistics/level";
+import { changeStatsLevel, readStatsLevel } from "../../views/statistics/level";
 import { type HistoryPurge, previewHistoryPurge, purgeHistory } from "../../views/statistics/purge";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { count, counted, duration, indented, section, table } from "../format";
@@ -68,10 +63,7 @@ async function stats(db: Database, name: string | undefined, options: StatsOptio
   const olderThan = options.purgeOlderThan;
   if (olderThan !== undefined)
     return purge(db, await previewHistoryPurge(db, { view: name, olderThan }), options);
-  if (options.level !== undefined) {
-    const level = parseStatsLevel(options.level);
-    await (name === undefined ? setDefaultStatsLevel(db, level) : setStatsLevel(db, name, level));
-  }
+  if (options.level !== undefined) await changeStatsLevel(db, name, options.level);
   if (name === undefined) {
     const level = await readStatsLevel(db);
     return printResult(options, { level }, [`The default collection level is ${level}.`]);

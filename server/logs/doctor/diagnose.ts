@@ -1,17 +1,20 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 
-export type RepairableCode =
-  | "orphan_view"
-  | "outdated_plan"
-  | "orphan_log"
-  | "orphan_dependency"
-  | "unread_log"
-  | "unread_columns"
-  | "complete_readers"
-  | "damaged_log"
-  | "stray_log"
-  | "broken_triggers";
+export const REPAIRABLE_CODES = [
+  "orphan_view",
+  "outdated_plan",
+  "orphan_log",
+  "orphan_dependency",
+  "unread_log",
+  "unread_columns",
+  "complete_readers",
+  "damaged_log",
+  "stray_log",
+  "broken_triggers",
+] as const;
+
+export type RepairableCode = (typeof REPAIRABLE_CODES)[number];
 
 export interface Finding {
   code: RepairableCode | "no_position" | "near_cap" | "over_cap" | "held_log" | "long_transaction";

@@ -40,7 +40,7 @@ BEGIN
     HAVING count(*) > 0
     UNION ALL
     SELECT 'broken_triggers', format('The log''s triggers on %s are missing, disabled or altered, so changes go unlogged.', name),
-           'Put them back. The next refresh of its views is complete.'
+           'Put them back. Its views then need a complete refresh, which a FAST view makes only when asked.'
     WHERE (tidemark.log_triggers(log_id, base)).sound IS NOT TRUE;
   END IF;
 END $$;

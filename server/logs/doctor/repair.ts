@@ -1,9 +1,17 @@
 import { type SQL, sql } from "drizzle-orm";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRows } from "../../database/connect";
+import { describeError, type Problem } from "../../errors";
 import { removeView } from "../../views/drop";
 import { recompile } from "../../views/recompile";
 import type { Finding, RepairableCode } from "./diagnose";
+
+type FindingId = Pick<Finding, "code" | "viewId" | "logId">;
+
+export interface Repairs<Found = Finding> {
+  fixed: Found[];
+  failed: (Found & { error: Problem })[];
+}
 
 interface Repair {
   /** Returns the finding's subject and what to audit, if it still stands. */
@@ -68,10 +76,7 @@ const REPAIRS: Record<RepairableCode, Repair> = {
 };
 
 /** Repairs one finding of `diagnose`. Returns false if it has no repair, or no longer stands. */
-export async function repair(
-  db: Database,
-  { code, viewId, logId }: Pick<Finding, "code" | "viewId" | "logId">,
-): Promise<boolean> {
+export async function repair(db: Database, { code, viewId, logId }: FindingId): Promise<boolean> {
   const id = logId ?? viewId;
   if (!Object.hasOwn(REPAIRS, code) || id === null) return false;
   const { find, make } = REPAIRS[code as RepairableCode];
@@ -83,4 +88,19 @@ export async function repair(
     if (audited.length > 0) await make(tx, id);
     return audited.length > 0;
   });
+}
+
+/** A repair that fails does not stop the rest. One that an earlier repair made needless counts as made. */
+export async function repairAll<Found extends FindingId>(
+  db: Database,
+  findings: Found[],
+): Promise<Repairs<Found>> {
+  const repairs: Repairs<Found> = { fixed: [], failed: [] };
+  for (const finding of findings) {
+    await repair(db, finding).then(
+      () => repairs.fixed.push(finding),
+      (error: unknown) => repairs.failed.push({ ...finding, error: describeError(error) }),
+    );
+  }
+  return repairs;
 }

@@ -4,6 +4,8 @@ import { type SQL, sql } from "drizzle-orm";
 export interface ValueKind {
   /** Completes "Give …". */
   expected: string;
+  /** Every value, where there are only a few. */
+  choices?: string[];
   parse(text: string): SQL;
   /** As text that `parse` reads back. */
   show(value: SQL): SQL;
@@ -13,6 +15,7 @@ const asText = (value: SQL): SQL => sql`${value}::text`;
 
 export const oneOf = (...words: string[]): ValueKind => ({
   expected: `one of ${words.join(", ")}`,
+  choices: words,
   parse: (text) => sql`${text.toLowerCase()}::text`,
   show: asText,
 });

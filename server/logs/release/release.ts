@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { TidemarkError } from "../../errors";
 import { findView } from "../../views/find";
 
 export interface HeldLog {
@@ -42,13 +43,33 @@ export async function previewRelease(db: Executor, name: string): Promise<Releas
   return { viewId: view.id, name: view.name, logs, ...cost };
 }
 
-/** Gives up a view's hold on its logs. Returns false if it had none. The rows go with the next purge. */
-export async function releaseView(db: Executor, name: string): Promise<boolean> {
-  const { id } = await findView(db, name);
+async function releaseById(db: Executor, id: number): Promise<boolean> {
   const { released } = await queryRow<{ released: boolean | null }>(
     db,
     sql`SELECT (SELECT tidemark.release(relation) WHERE relation IS NOT NULL) AS released
         FROM tidemark.view_relation(${id}::integer) AS relation`,
   );
   return released ?? false;
+}
+
+/** Gives up a view's hold on its logs. Returns false if it had none. The rows go with the next purge. */
+export async function releaseView(db: Executor, name: string): Promise<boolean> {
+  return releaseById(db, (await findView(db, name)).id);
+}
+
+/** Releases the view that a preview showed, if what the DBA typed is that view's name at this moment. */
+export async function releaseConfirmed(
+  db: Executor,
+  { viewId, typedName }: { viewId: number; typedName: string },
+): Promise<boolean> {
+  const { name } = await queryRow<{ name: string | null }>(
+    db,
+    sql`SELECT tidemark.view_name(${viewId}::integer) AS name`,
+  );
+  if (typedName.trim() === name) return releaseById(db, viewId);
+  throw new TidemarkError(
+    "wrong_name",
+    `${JSON.stringify(typedName)} is not this view's name, so nothing was released.`,
+    name === null ? "The view has been dropped." : `Its name is now ${name}.`,
+  );
 }

@@ -31,6 +31,16 @@ export interface LogBlocker {
   bytes: number;
 }
 
+/** Each completes "because it …". */
+export const BLOCKER_CAUSES: Record<LogBlocker["cause"], string> = {
+  write: "has written to a stone",
+  lock: "has locked a stone",
+  snapshot: "has an old snapshot",
+};
+
+export const blockerName = ({ pid, preparedAs }: LogBlocker): string =>
+  pid?.toString() ?? `prepared as ${preparedAs}`;
+
 export interface LogOutlook {
   bytes: number;
   /** Net of purges. Null with less than 30 seconds to go by. */

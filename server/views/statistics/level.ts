@@ -35,3 +35,9 @@ export async function setStatsLevel(db: Executor, name: string, level: StatsLeve
 export async function setDefaultStatsLevel(db: Executor, level: StatsLevel | null): Promise<void> {
   await db.update(settings).set({ defaultStatsLevel: level ?? sql`DEFAULT` });
 }
+
+/** Sets a view's level as it was typed, or without a view the system's. */
+export function changeStatsLevel(db: Executor, name: string | undefined, typed: string): Promise<void> {
+  const level = parseStatsLevel(typed);
+  return name === undefined ? setDefaultStatsLevel(db, level) : setStatsLevel(db, name, level);
+}
