@@ -21,7 +21,8 @@ export function toProblem(error: unknown): Problem {
 }
 
 export function unwrap<Data>(outcome: Outcome<Data>): Data {
-  if ("data" in outcome) return outcome.data;
+  // An operation that returns nothing arrives with no `data` key.
+  if (!("problem" in outcome)) return outcome.data;
   if (outcome.problem.code === "not_signed_in") window.location.assign("/sign-in");
   throw new ProblemError(outcome.problem);
 }
