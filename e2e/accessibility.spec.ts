@@ -1,8 +1,8 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
 import { addOrders, createShop } from "./support/shop";
-import { offerPurge } from "./support/steps";
+import { button, offerPurge, submitSetting } from "./support/steps";
 
 const PAGES = [
   "/sign-in",
@@ -14,6 +14,7 @@ const PAGES = [
   "/views/new",
   "/retention",
   "/rounds",
+  "/doctor",
 ];
 
 const SCREENS = [
@@ -37,6 +38,14 @@ async function expectUsable(page: Page): Promise<void> {
   expect.soft(await page.getByRole("button").evaluateAll(cutOff), page.url()).toEqual([]);
 }
 
+async function expectUsableDialog(page: Page, opener: Locator): Promise<void> {
+  await opener.click();
+  await expect(page.getByRole("dialog")).not.toContainText("Loading…");
+  await expectUsable(page);
+  await page.keyboard.press("Escape");
+  await expect(opener).toBeFocused();
+}
+
 for (const { colorScheme, viewport } of SCREENS) {
   test(`every page fits ${viewport.width} pixels and has no serious axe finding in ${colorScheme} colours`, async ({
     page,
@@ -45,6 +54,11 @@ for (const { colorScheme, viewport } of SCREENS) {
   }) => {
     await createShop(database, ["totals", "a_very_long_name_that_has_no_space_at_which_a_line_could_break"]);
     await addOrders(database, 10);
+    await database.sql(
+      "UPDATE tidemark.settings SET cap_floor = 1, cap_ratio = 0, default_stats_level = 'advanced'",
+    );
+    await database.sql("SELECT tidemark.refresh('totals'), tidemark.save_alerts()");
+    await database.sql("CREATE TABLE tidemark.log_99 ()");
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     for (const pathname of PAGES) {
@@ -53,7 +67,16 @@ for (const { colorScheme, viewport } of SCREENS) {
       await expect(page.getByText("Loading…")).toHaveCount(0);
       await expectUsable(page);
     }
+    await expectUsableDialog(page, button(page, "Fix stray_log of tidemark.log_99"));
+    await visit("/views/1");
+    await expectUsableDialog(page, button(page, "Details").first());
+    await expectUsableDialog(page, button(page, "Release public.totals"));
+    await expectUsableDialog(page, button(page, "Purge statistics…"));
     await offerPurge(page, "public.orders");
+    await expectUsable(page);
+    await page.keyboard.press("Escape");
+    await submitSetting(page, "size cap", "lots");
+    await expect(page.locator("form").getByRole("alert")).toBeVisible();
     await expectUsable(page);
   });
 }

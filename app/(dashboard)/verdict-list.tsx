@@ -4,8 +4,9 @@ import type { ReactNode } from "react";
 import { useSteadyRows } from "@/components/table/use-steady-rows";
 import { Badge } from "@/components/ui/tone";
 import type { Verdict } from "@/server/catalog/reads/verdict-sentences";
-import { PurgeButton } from "../_parts/purge/host";
+import { PurgeButton } from "../_parts/purge/button";
 import { RefreshButton } from "../_parts/refresh-button";
+import { ReleaseButton } from "../_parts/release/button";
 
 const LABELS: Record<Verdict["severity"], string> = {
   bad: "Problem",
@@ -15,7 +16,7 @@ const LABELS: Record<Verdict["severity"], string> = {
 };
 
 function VerdictItem({ verdict, gone }: { verdict: Verdict; gone: boolean }): ReactNode {
-  const { severity, headline, detail, href, refresh, purge } = verdict;
+  const { severity, headline, detail, href, refresh, release, purge } = verdict;
   return (
     <li className="flex min-h-16 flex-wrap items-center gap-x-3 gap-y-2 px-4 py-2.5">
       <span className="w-22 shrink-0">
@@ -35,6 +36,7 @@ function VerdictItem({ verdict, gone }: { verdict: Verdict; gone: boolean }): Re
             <span className="max-w-60 truncate">Refresh {purge && refresh}</span>
           </RefreshButton>
         )}
+        {release && <ReleaseButton view={release} />}
         {purge && <PurgeButton log={purge} />}
         <Link href={href} prefetch={false} aria-label={`Details: ${headline}`} className="button">
           Details

@@ -1,13 +1,15 @@
 "use server";
 
 import { z } from "zod";
+import { LOG_KINDS } from "@/server/catalog/schema/views";
 import { createView } from "@/server/views/create";
 import { explainQuery, explainView } from "@/server/views/explain";
 import { refreshView } from "@/server/views/refresh";
 import { operation } from "../_server/operation";
 
-export const refreshAction = operation(z.object({ view: z.string() }), (db, { view }) =>
-  refreshView(db, view),
+export const refreshAction = operation(
+  z.object({ view: z.string(), method: z.literal("complete").optional() }),
+  (db, { view, method }) => refreshView(db, view, { method }),
 );
 
 export const explainViewAction = operation(z.object({ view: z.string() }), (db, { view }) =>
@@ -23,6 +25,7 @@ export const createViewAction = operation(
     name: z.string(),
     query: z.string(),
     refresh: z.enum(["fast", "force", "complete"]),
+    log: z.enum(LOG_KINDS).optional(),
     targetLag: z.string().nullish(),
     allowPublication: z.boolean(),
   }),

@@ -8,6 +8,8 @@ import { refreshAction } from "../_actions/views";
 
 interface RefreshButtonProps extends ComponentProps<typeof Button> {
   view: string;
+  /** Overrides the view's own method. */
+  method?: "complete";
   onRefreshed?(): void;
 }
 
@@ -20,6 +22,7 @@ function announce({ name, method, reason, durationMs, rowsAdded, rowsRemoved }: 
 
 export function RefreshButton({
   view,
+  method,
   onRefreshed,
   children = "Refresh",
   ...rest
@@ -34,9 +37,9 @@ export function RefreshButton({
   });
   return (
     <Button
-      aria-label={`Refresh ${view}`}
+      aria-label={method ? `Completely refresh ${view}` : `Refresh ${view}`}
       busy={refresh.isPending}
-      onClick={() => refresh.run({ view })}
+      onClick={() => refresh.run({ view, method })}
       {...rest}
     >
       {children}

@@ -2,10 +2,10 @@
 
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { DialogHost } from "@/components/ui/dialog-host";
 import { Notice, ProblemNotice } from "@/components/ui/tone";
 import { formatSeconds } from "@/server/catalog/reads/format";
 import { InstallOffer } from "./install-offer";
-import { PurgeDialogHost } from "./purge/host";
 import { TopBar } from "./top-bar";
 
 function SamplerNotice(): ReactNode {
@@ -41,7 +41,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <main id="page" className="mx-auto flex max-w-7xl flex-col gap-4 px-3 py-5 sm:px-6">
         <ProblemNotice problem={problem} />
         {data?.catalog === "current" && !problem && <SamplerNotice />}
-        {data?.catalog === "current" && <PurgeDialogHost>{children}</PurgeDialogHost>}
+        {data?.catalog === "current" && <DialogHost>{children}</DialogHost>}
         {data && data.catalog !== "current" && <InstallOffer {...data} catalog={data.catalog} />}
       </main>
     </>

@@ -15,6 +15,7 @@ const PAGES = {
   "/views": "Views",
   "/retention": "Retention",
   "/rounds": "Rounds",
+  "/doctor": "Doctor",
 };
 
 function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
@@ -46,7 +47,7 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
         <Logo />
         <nav
           aria-label="Pages"
-          className="flex max-md:order-last max-md:w-full max-md:justify-between md:gap-2"
+          className="flex max-md:order-last max-md:flex-wrap max-md:w-full max-md:justify-between lg:gap-2"
         >
           {Object.entries(PAGES).map(([href, title]) => (
             <Link
@@ -54,7 +55,7 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
               href={href}
               prefetch={false}
               aria-current={href === section ? "page" : undefined}
-              className="-mb-px border-transparent border-b-2 px-1.5 py-3.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-2"
+              className="-mb-px border-transparent border-b-2 px-1 py-3.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-2"
             >
               {title}
             </Link>

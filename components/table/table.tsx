@@ -68,7 +68,12 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>): Re
                 <td
                   key={column.title}
                   data-title={column.kind === "buttons" || index === 0 ? undefined : column.title}
-                  className={clsx(cellClass(column, columns[index - 1]), STACKED_CELL, "md:h-11 md:py-1")}
+                  className={clsx(
+                    cellClass(column, columns[index - 1]),
+                    STACKED_CELL,
+                    "md:h-11",
+                    column.kind === "prose" ? "md:py-2" : "md:py-1",
+                  )}
                 >
                   {column.cell(row)}
                 </td>

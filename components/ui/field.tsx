@@ -1,5 +1,8 @@
 import { type ReactNode, useId } from "react";
 
+/** For a control whose text the browser must not correct or complete. */
+export const VERBATIM = { required: true, spellCheck: false, autoCapitalize: "off", autoComplete: "off" };
+
 interface FieldProps {
   label: string;
   help: ReactNode;

@@ -1,15 +1,18 @@
+import clsx from "clsx";
 import { Dialog } from "radix-ui";
 import { type ReactNode, useState } from "react";
 
 interface ModalProps {
   title: string;
   description: string;
+  /** For a table or a plan. */
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Modal({ title, description, onClose, children }: ModalProps): ReactNode {
+export function Modal({ title, description, wide, onClose, children }: ModalProps): ReactNode {
   // Radix gives the focus back only to a trigger of its own, and these dialogs are opened from elsewhere.
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
@@ -19,7 +22,10 @@ export function Modal({ title, description, onClose, children }: ModalProps): Re
           <Dialog.Content
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener?.focus()}
-            className="card mx-auto mt-[8vh] flex max-w-xl flex-col gap-4 p-5 shadow-xl outline-none"
+            className={clsx(
+              "card mx-auto mt-[8vh] flex flex-col gap-4 p-5 shadow-xl outline-none",
+              wide ? "max-w-3xl" : "max-w-xl",
+            )}
           >
             <header>
               <Dialog.Title className="wrap-anywhere font-semibold text-base">{title}</Dialog.Title>

@@ -2,7 +2,7 @@ import { expect, type Locator, type Page } from "@playwright/test";
 
 // The DBA's path, one step a function. They know the pages and nothing of the database behind them.
 
-type Section = "Overview" | "Logs" | "Views" | "Retention" | "Rounds";
+type Section = "Overview" | "Logs" | "Views" | "Retention" | "Rounds" | "Doctor";
 
 export const panel = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
 
@@ -58,17 +58,19 @@ export interface NewView {
   name: string;
   query: string;
   method?: "FAST" | "FORCE" | "COMPLETE";
+  logKind?: "Commit-SCN" | "Timestamp";
   /** On demand if not given. */
   targetLag?: string;
 }
 
 export async function fillNewView(
   page: Page,
-  { name, query, method = "FAST", targetLag }: NewView,
+  { name, query, method = "FAST", logKind, targetLag }: NewView,
 ): Promise<void> {
   await page.getByLabel("Name", { exact: true }).fill(name);
   await page.getByLabel("SQL").fill(query);
   await page.getByLabel("Refresh method").selectOption({ label: method });
+  if (logKind) await page.getByLabel("Log kind").selectOption({ label: logKind });
   await page.getByLabel("Refresh only on demand").setChecked(targetLag === undefined);
   if (targetLag !== undefined) await page.getByLabel("Target lag").fill(targetLag);
 }
@@ -118,6 +120,20 @@ export async function editRetention(page: Page, name: string, period: string): P
   await edited.getByRole("textbox").fill(period);
   await button(edited, "Save").click();
   return edited;
+}
+
+/** Types or chooses a setting's value and saves it. `subject` completes "Edit the …". */
+export async function submitSetting(page: Page, subject: string, value: string): Promise<void> {
+  const control = page.getByLabel(`New ${subject}`, { exact: true });
+  if (await control.isHidden()) await button(page, `Edit the ${subject}`).click();
+  const isChoice = await control.evaluate((element) => element instanceof HTMLSelectElement);
+  await (isChoice ? control.selectOption(value) : control.fill(value));
+  await button(page.locator("form", { has: control }), "Save").click();
+}
+
+export async function editSetting(page: Page, subject: string, value: string): Promise<void> {
+  await submitSetting(page, subject, value);
+  await expect(button(page, `Edit the ${subject}`)).toBeVisible();
 }
 
 export interface PurgeOffer {

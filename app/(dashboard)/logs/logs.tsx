@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { PurgeButton } from "@/app/_parts/purge/host";
+import { PurgeButton } from "@/app/_parts/purge/button";
 import { GrowthChart, useRange } from "@/app/_parts/sample-charts";
 import { useRead } from "@/components/data/use-read";
 import { ExportButton } from "@/components/table/export-button";
@@ -14,6 +14,8 @@ import { Badge } from "@/components/ui/tone";
 import { Ago, NameLink, Value } from "@/components/ui/values";
 import { formatBytes, formatGrowth } from "@/server/catalog/reads/format";
 import type { LogRow } from "@/server/catalog/reads/logs";
+import { CapBadge } from "./cap-badge";
+import { Policy } from "./policy";
 
 function Holder({ holder, tableExists }: LogRow): ReactNode {
   if (!tableExists) return <Badge tone="warn">Table is gone</Badge>;
@@ -26,7 +28,16 @@ function Holder({ holder, tableExists }: LogRow): ReactNode {
 
 const COLUMNS: Column<LogRow>[] = [
   { title: "Table", cell: (log) => <NameLink href={`/logs/${log.id}`} name={log.table} /> },
-  { title: "Size", kind: "number", cell: (log) => formatBytes(log.bytes) },
+  {
+    title: "Size",
+    kind: "number",
+    cell: (log) => (
+      <span className="inline-flex items-center gap-2">
+        <CapBadge alert={log.capAlert} />
+        {formatBytes(log.bytes)}
+      </span>
+    ),
+  },
   { title: "Rows", kind: "number", minor: true, cell: (log) => <Value of={log.rowCount} /> },
   {
     title: "Growth",
@@ -78,6 +89,7 @@ export function Logs(): ReactNode {
         />
       </Panel>
       <GrowthChart range={range} tools={rangeChoice} />
+      <Policy />
     </>
   );
 }

@@ -1,9 +1,9 @@
-import { type ReactNode, type SyntheticEvent, useId, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import { type ReactNode, type SyntheticEvent, useId, useState } from "react";
 import { toast } from "sonner";
 import { previewRetentionAction, setRetentionAction } from "@/app/_actions/retention";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
+import { InlineEdit } from "@/components/ui/inline-edit";
 import { Notice, ProblemNotice } from "@/components/ui/tone";
 import { counted, formatRetention } from "@/server/catalog/reads/format";
 
@@ -109,21 +109,9 @@ function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): Reac
 }
 
 export function PeriodEditor(current: Period): ReactNode {
-  const [isEditing, setEditing] = useState(false);
-  const button = useRef<HTMLButtonElement>(null);
-
-  function close(): void {
-    flushSync(() => setEditing(false));
-    if (document.activeElement === document.body) button.current?.focus();
-  }
-
-  if (isEditing) return <PeriodForm {...current} onClose={close} />;
   return (
-    <span className="flex items-center gap-2 md:w-64">
-      <span className="min-w-24 font-medium">{formatRetention(current.days)}</span>
-      <Button ref={button} aria-label={`Edit the ${subject(current)}`} onClick={() => setEditing(true)}>
-        Edit
-      </Button>
-    </span>
+    <InlineEdit subject={subject(current)} value={formatRetention(current.days)}>
+      {(close) => <PeriodForm {...current} onClose={close} />}
+    </InlineEdit>
   );
 }

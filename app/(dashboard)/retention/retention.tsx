@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { StatisticsPanel } from "@/app/_parts/statistics/panel";
 import { useRead } from "@/components/data/use-read";
 import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
@@ -111,6 +112,7 @@ export function Retention(): ReactNode {
           <Loaded reading={summary}>{PeriodChart}</Loaded>
         </Panel>
       </div>
+      <StatisticsPanel />
       <Panel
         title="Period of each view"
         tools={

@@ -36,7 +36,7 @@ export function PurgeDialog({ log, onClose }: { log: PurgeSubject; onClose(): vo
               !analysis.problem && <p className="p-4 text-muted">Analysing…</p>
             )}
           </div>
-          {shown?.rowsToGo === 0 && shown.rowsToStay > 0 && (
+          {shown?.rowsToGo === 0 && shown.rowsToStay > 0 && !shown.isRetained && (
             <Notice tone="neutral" title="No rows are below the watermark.">
               {shown.heldBy && (
                 <span className="flex flex-wrap items-center justify-between gap-2">

@@ -25,6 +25,11 @@ export function PurgeEffect({ analysis }: { analysis: LogAnalysis }): ReactNode 
       </Facts>
       <div className="px-4 pb-4">
         <Meter fraction={rowsToGo / (rowsToGo + rowsToStay)} className="text-accent" />
+        {analysis.isRetained && (
+          <p className="mt-2 text-muted text-xs">
+            The log's minimum retention keeps a purge short of the watermark.
+          </p>
+        )}
         {rowsToGo > 0 && (
           <p className="mt-2 text-muted text-xs">
             A stone that goes whole returns its space at once. Other space waits for vacuum.

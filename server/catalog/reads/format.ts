@@ -27,3 +27,5 @@ export const TASK_TITLES = {
 
 export const formatGrowth = (bytesPerHour: number): string =>
   `${prettyBytes(Math.round(bytesPerHour), { signed: true }).trim()}/h`;
+
+export const LOG_KIND_TITLES = { "commit-scn": "Commit-SCN", timestamp: "Timestamp" };

@@ -1,12 +1,16 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 import { TidemarkError } from "../../errors";
+import type { LOG_KINDS } from "../schema/views";
 import { nameHas, type Page, type PageRequest, readPage } from "./paging";
 
 export interface LogRow {
   id: number;
   table: string;
   tableExists: boolean;
+  kind: (typeof LOG_KINDS)[number];
+  /** As of the last check of the caps. */
+  capAlert: "near" | "over" | null;
   rowCount: number;
   bytes: number;
   /** Purges included. Null until there is enough to go by. */
@@ -26,7 +30,7 @@ export interface LogRow {
 export const logColumns = sql`
   l.id, l.table_name AS table, tidemark.log_base_table(l.id) IS NOT NULL AS "tableExists",
   l.row_count AS "rowCount", l.bytes, l.stones, l.purge_scn AS watermark,
-  l.bytes_per_hour AS "bytesPerHour",
+  l.bytes_per_hour AS "bytesPerHour", l.kind, l.cap_alert AS "capAlert",
   (SELECT json_build_object('id', r.view_id, 'name', held.name)
    FROM (SELECT l.held_by AS name OFFSET 0) AS held, tidemark.mlog_readers r
    WHERE r.log_id = l.id AND tidemark.view_name(r.view_id) = held.name AND tidemark.view_is_intact(r.view_id)

@@ -8,6 +8,7 @@ export interface RefreshRecord {
   method: "fast" | "complete";
   reason: string | null;
   success: boolean;
+  previousScn: number | null;
   refreshScn: number | null;
   durationMs: number | null;
   logRows: number | null;
@@ -24,7 +25,7 @@ export function listRefreshes(
     order: sql`started_at DESC, id DESC`,
     row: sql`SELECT id, started_at AS "startedAt", method, reason, success, refresh_scn AS "refreshScn",
                     duration_ms AS "durationMs", log_rows AS "logRows", rows_added AS "rowsAdded",
-                    rows_removed AS "rowsRemoved"
+                    rows_removed AS "rowsRemoved", previous_scn AS "previousScn"
              FROM tidemark.refresh_stats WHERE id = listed.id`,
     pageSize: 10,
   });

@@ -2,17 +2,21 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database, Executor } from "../../database/connect";
 import { TidemarkError } from "../../errors";
+import { diagnose } from "../../logs/doctor/diagnose";
 import { readPurgeRun } from "../../logs/purge/read";
+import { readRefreshDetails } from "../../views/statistics/details";
 import { rounds } from "../schema/maintenance";
 import { requireCatalog } from "../status";
 import { readDatabaseStatus, readSamplerStatus } from "./health";
 import { listLogs, readLog } from "./logs";
 import { listNativeViews } from "./native-views";
+import { readLogPolicySheet, readSystemPolicySheet } from "./policy";
 import { listPurgeRuns } from "./purge-runs";
 import { listRefreshes } from "./refresh-history";
 import { listRetention, summariseRetention } from "./retention";
 import { listRounds, listTasks, recentRounds } from "./rounds";
 import { MEASURES, RANGES, readSeries } from "./series";
+import { readStatsLevelSetting } from "./stats-level";
 import { readVerdicts } from "./verdicts";
 import { listViews, readView } from "./views";
 
@@ -44,14 +48,22 @@ export const READS = {
   series: read(z.object({ measure: keyOf(MEASURES), range: keyOf(RANGES), id: id.optional() }), readSeries),
   logs: read(z.object({ ...filtered, order: z.enum(["largest", "name"]).optional() }), listLogs),
   log: read(byId, (db, input) => readLog(db, input.id)),
+  policy: read(byId.partial(), (db, input) =>
+    input.id === undefined ? readSystemPolicySheet(db) : readLogPolicySheet(db, input.id),
+  ),
   purges: read(byId.extend(paged), listPurgeRuns),
   purge: read(byId, (db, input) => readPurgeRun(db, input.id)),
   views: read(z.object({ ...filtered, order: z.enum(["name", "worst"]).optional() }), listViews),
   view: read(byId, (db, input) => readView(db, input.id)),
   refreshes: read(byId.extend(paged), listRefreshes),
+  refresh: read(z.object({ id: z.coerce.number().pipe(z.int()) }), (db, input) =>
+    readRefreshDetails(db, input.id),
+  ),
+  "stats-level": read(byId.partial(), (db, input) => readStatsLevelSetting(db, input.id)),
   "native-views": read(z.object(filtered), listNativeViews),
   retention: read(z.object({ ...filtered, order: z.enum(["name", "longest"]).optional() }), listRetention),
   "retention-summary": read(none, summariseRetention),
+  problems: read(none, diagnose),
   tasks: read(none, listTasks),
   rounds: read(z.object({ ...paged, task, show: z.enum(["all", "errors"]).optional() }), listRounds),
   "recent-rounds": read(z.object({ task }), (db, input) => recentRounds(db, input.task)),

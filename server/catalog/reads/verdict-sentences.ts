@@ -1,4 +1,5 @@
 import type { RoundLog } from "../../maintenance/rounds/round-log";
+import type { CapAlert } from "./cap-alerts";
 import { counted, formatBytes, formatSeconds, TASK_TITLES } from "./format";
 import type { LogRow } from "./logs";
 import type { ViewRow } from "./views";
@@ -14,6 +15,8 @@ export interface Verdict {
   href: string;
   /** The view whose refresh would help. */
   refresh?: string;
+  /** The view that could be released instead. */
+  release?: string;
   /** The log that could be purged. */
   purge?: { id: number; table: string };
 }
@@ -81,6 +84,19 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
     headline: `The log of ${table} is ${size}${growth(log)}.`,
     detail: details.filter(Boolean).join(" "),
     refresh: isBehind && (isOversize || !isOnTarget) ? holder.name : undefined,
+  };
+}
+
+export function capVerdict({ logId, table, isOver, message, hint, laggard }: CapAlert): Verdict {
+  return {
+    key: `log ${logId}`,
+    severity: isOver ? "bad" : "warn",
+    headline: message,
+    detail: hint,
+    href: `/logs/${logId}`,
+    refresh: laggard ?? undefined,
+    release: laggard ?? undefined,
+    purge: { id: logId, table },
   };
 }
 

@@ -46,6 +46,27 @@ test("verdicts come worst first, each naming its cause and what would help", asy
   ]);
 });
 
+test("a cap alert takes the place of its log's verdict, and only the worst few are named", async () => {
+  const { db, run } = await testDatabase();
+  for (const n of [1, 2, 3, 4, 5, 6]) {
+    await run(`CREATE TABLE t${n} (amount integer)`);
+    await createView(db, { name: `v${n}`, query: `SELECT sum(amount) FROM t${n}`, targetLag: null });
+  }
+  await run(`INSERT INTO t6 SELECT generate_series(1, 5000);
+             UPDATE tidemark.settings SET cap_floor = 1000, cap_ratio = 0, total_cap = -1; SELECT tidemark.save_alerts()`);
+  const { verdicts } = await readVerdicts(db);
+  expect(verdicts[0]).toMatchObject({
+    severity: "bad",
+    href: "/logs/6",
+    refresh: "public.v6",
+    release: "public.v6",
+  });
+  expect(verdicts.map(({ headline }) => headline)).toEqual([
+    ...Array(5).fill(expect.stringContaining("over its cap of 1000 bytes")),
+    "Another 1 log is near or over a cap.",
+  ]);
+});
+
 test("with many views, a few are named and the list is paged and filtered", async () => {
   const { db, run } = await testDatabase();
   await run(`INSERT INTO tidemark.mviews (relation, created_name, query, refresh_method)

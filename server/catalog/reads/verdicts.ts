@@ -1,9 +1,17 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { listCapAlerts } from "./cap-alerts";
 import { counted } from "./format";
 import { readSamplerStatus } from "./health";
 import { type LogRow, logColumns } from "./logs";
-import { logVerdict, roundVerdict, SEVERITIES, type Verdict, viewVerdict } from "./verdict-sentences";
+import {
+  capVerdict,
+  logVerdict,
+  roundVerdict,
+  SEVERITIES,
+  type Verdict,
+  viewVerdict,
+} from "./verdict-sentences";
 import { trouble, type ViewRow, viewColumns } from "./views";
 
 export interface Verdicts {
@@ -24,6 +32,7 @@ const VIEWS_NAMED = 5;
 /** The largest logs are judged; of those with nothing wrong, only the first few are mentioned. */
 const LOGS_JUDGED = 10;
 const CALM_LOGS_NAMED = 2;
+const CAP_ALERTS_NAMED = 5;
 
 function viewsById(db: Executor, ids: number[]): Promise<ViewRow[]> {
   return queryRows<ViewRow>(
@@ -74,7 +83,7 @@ function tallyVerdicts({ troubled, onTarget, unknown }: ViewTally, isWatched: bo
 async function judgeLogs(db: Executor): Promise<Verdict[]> {
   const logs = await queryRows<LogRow & { sizeTarget: number }>(
     db,
-    sql`SELECT ${logColumns}, s.log_size_target AS "sizeTarget" FROM tidemark.logs l, tidemark.settings s
+    sql`SELECT ${logColumns}, (tidemark.policy_of(l.id)).size_target AS "sizeTarget" FROM tidemark.logs l
         WHERE l.id = ANY (ARRAY(SELECT id FROM tidemark.logs ORDER BY bytes DESC, id LIMIT ${LOGS_JUDGED}::integer))
         ORDER BY l.bytes DESC, l.id`,
   );
@@ -93,6 +102,14 @@ async function judgeLogs(db: Executor): Promise<Verdict[]> {
     .filter(({ severity }, rank) => severity !== "neutral" || rank < CALM_LOGS_NAMED);
 }
 
+async function judgeCaps(db: Executor): Promise<Verdict[]> {
+  const alerts = (await listCapAlerts(db)).map(capVerdict);
+  const unnamed = alerts.splice(CAP_ALERTS_NAMED);
+  if (!unnamed[0]) return alerts;
+  const headline = `Another ${counted(unnamed.length, "log")} ${unnamed.length === 1 ? "is" : "are"} near or over a cap.`;
+  return [...alerts, { key: "more caps", severity: unnamed[0].severity, headline, href: "/logs" }];
+}
+
 async function judgeRounds(db: Executor): Promise<Verdict[]> {
   const rounds = await queryRows<Parameters<typeof roundVerdict>[0]>(
     db,
@@ -105,9 +122,12 @@ async function judgeRounds(db: Executor): Promise<Verdict[]> {
 
 export async function readVerdicts(db: Executor): Promise<Verdicts> {
   const tally = await tallyViews(db);
+  const caps = await judgeCaps(db);
   const verdicts = [
+    ...caps,
     ...(await viewsById(db, tally.worstIds)).map(viewVerdict),
-    ...(await judgeLogs(db)),
+    // A log has one verdict, and its cap comes first.
+    ...(await judgeLogs(db)).filter((log) => !caps.some(({ key }) => key === log.key)),
     ...(await judgeRounds(db)),
     ...tallyVerdicts(tally, !(await readSamplerStatus(db)).isStopped),
   ];

@@ -59,7 +59,7 @@ export function Ledger({ logId, reading }: { logId: number; reading: Reading<Log
           columns={RUN_COLUMNS}
           keyOf={({ id }) => id}
           onPage={setPage}
-          empty="None yet. Scheduled rounds purge this log without being asked."
+          empty="None yet. The log's policy says when it is purged without being asked."
         />
       </Panel>
     </>

@@ -1,14 +1,15 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { PurgeButton } from "@/app/_parts/purge/host";
+import { PurgeButton } from "@/app/_parts/purge/button";
 import { GrowthChart, useRange } from "@/app/_parts/sample-charts";
 import { useRead } from "@/components/data/use-read";
 import { Fact, Facts } from "@/components/ui/facts";
 import { PageHeader } from "@/components/ui/page-header";
 import { Loaded } from "@/components/ui/panel";
 import { Value } from "@/components/ui/values";
-import { formatBytes, formatGrowth } from "@/server/catalog/reads/format";
+import { formatBytes, formatGrowth, LOG_KIND_TITLES } from "@/server/catalog/reads/format";
+import { CapBadge } from "../cap-badge";
 import { Analysis } from "./analysis";
 import { Ledger } from "./ledger";
 
@@ -28,9 +29,11 @@ export function OneLog({ id }: { id: number }): ReactNode {
       </PageHeader>
       <section aria-label="Summary" className="card">
         <Loaded reading={reading}>
-          {({ bytes, rowCount, bytesPerHour, stones, watermark, holder }) => (
+          {({ bytes, rowCount, bytesPerHour, stones, watermark, holder, kind, capAlert }) => (
             <Facts>
-              <Fact label="Size">{formatBytes(bytes)}</Fact>
+              <Fact label="Size" note={capAlert && <CapBadge alert={capAlert} />}>
+                {formatBytes(bytes)}
+              </Fact>
               <Fact label="Rows" note="An update writes two">
                 <Value of={rowCount} />
               </Fact>
@@ -38,6 +41,7 @@ export function OneLog({ id }: { id: number }): ReactNode {
                 <Value of={bytesPerHour} format={formatGrowth} />
               </Fact>
               <Fact label="Stones">{stones}</Fact>
+              <Fact label="Kind">{LOG_KIND_TITLES[kind]}</Fact>
               <Fact label="Watermark" note={holder ? `Held by ${holder.name}` : "No view holds it"}>
                 <Value of={watermark} format={(scn) => `SCN ${scn}`} />
               </Fact>

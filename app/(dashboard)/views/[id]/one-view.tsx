@@ -4,7 +4,9 @@ import type { ReactNode } from "react";
 import { explainViewAction } from "@/app/_actions/views";
 import { ExplanationDetail } from "@/app/_parts/explanation";
 import { RefreshButton } from "@/app/_parts/refresh-button";
+import { ReleaseButton } from "@/app/_parts/release/button";
 import { LagChart, useRange } from "@/app/_parts/sample-charts";
+import { StatisticsPanel } from "@/app/_parts/statistics/panel";
 import { StateBadge, targetText } from "@/app/_parts/view-status";
 import { useAnswer } from "@/components/data/use-answer";
 import { useRead } from "@/components/data/use-read";
@@ -15,6 +17,10 @@ import { Ago, Code, NameLink, Value } from "@/components/ui/values";
 import { formatSeconds } from "@/server/catalog/reads/format";
 import type { ViewDetail } from "@/server/catalog/reads/views";
 import { RefreshHistory } from "./refresh-history";
+
+/** A FAST view fails where a FORCE view would run its whole query, so the DBA has to ask for that. */
+const mayRefuseRefresh = ({ refreshMethod, state, failure }: ViewDetail): boolean =>
+  refreshMethod === "fast" && (state === "needs complete refresh" || failure !== null);
 
 function Summary(view: ViewDetail): ReactNode {
   const { lastRefreshScn, dataSyncScn, isSynced } = view;
@@ -76,6 +82,12 @@ export function OneView({ id }: { id: number }): ReactNode {
   return (
     <>
       <PageHeader title={view?.name ?? "View"} parent={{ href: "/views", title: "Views" }}>
+        {isUsable && view.logs.length > 0 && <ReleaseButton view={view.name} />}
+        {isUsable && mayRefuseRefresh(view) && (
+          <RefreshButton view={view.name} method="complete">
+            Refresh completely
+          </RefreshButton>
+        )}
         {isUsable && <RefreshButton view={view.name} variant="primary" />}
       </PageHeader>
       <section aria-label="Summary" className="card">
@@ -85,6 +97,7 @@ export function OneView({ id }: { id: number }): ReactNode {
         <>
           <LagChart id={id} range={range} tools={rangeChoice} target={view?.targetSeconds} />
           <RefreshHistory viewId={id} />
+          {view && <StatisticsPanel view={view} />}
           <div className="grid items-start gap-4 lg:grid-cols-2">
             {view && <Definition view={view} />}
             {isUsable && <Plan view={view} />}

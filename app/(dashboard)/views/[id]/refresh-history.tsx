@@ -4,11 +4,13 @@ import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { usePage } from "@/components/table/use-listing";
+import { DialogButton } from "@/components/ui/dialog-host";
 import { Panel } from "@/components/ui/panel";
 import { Badge } from "@/components/ui/tone";
 import { Moment, Value } from "@/components/ui/values";
 import { formatMs } from "@/server/catalog/reads/format";
 import type { RefreshRecord } from "@/server/catalog/reads/refresh-history";
+import { RefreshDialog } from "./refresh-dialog";
 
 function Outcome({ success, method }: RefreshRecord): ReactNode {
   if (!success) return <Badge tone="bad">Failed</Badge>;
@@ -32,6 +34,15 @@ const COLUMNS: Column<RefreshRecord>[] = [
     title: "Why",
     kind: "prose",
     cell: ({ reason }) => reason && <span className="text-muted">{reason}</span>,
+  },
+  {
+    title: "Actions",
+    kind: "buttons",
+    cell: (record) => (
+      <DialogButton dialog={(close) => <RefreshDialog record={record} onClose={close} />}>
+        Details
+      </DialogButton>
+    ),
   },
 ];
 

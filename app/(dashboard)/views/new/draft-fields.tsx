@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
+import { Field, VERBATIM } from "@/components/ui/field";
+import { LOG_KIND_TITLES } from "@/server/catalog/reads/format";
 
 const METHODS = {
   force: "Fast, unless that is impossible or would take longer.",
@@ -7,17 +8,30 @@ const METHODS = {
   complete: "Always runs the whole query, and adds no log.",
 };
 
+const LOG_HELP = {
+  "": "Shares whichever log a table has. A table that has none gets a commit-SCN log.",
+  "commit-scn": "Each row is written once. Refused if a table has a timestamp log.",
+  timestamp:
+    "Takes about twice the space, and refreshes take turns. Refused if a table has a commit-SCN log.",
+};
+
 export interface Draft {
   name: string;
   query: string;
   refresh: keyof typeof METHODS;
+  log: keyof typeof LOG_HELP;
   targetLag: string;
   onDemand: boolean;
 }
 
-export const EMPTY_DRAFT: Draft = { name: "", query: "", refresh: "force", targetLag: "", onDemand: false };
-
-const VERBATIM = { required: true, spellCheck: false, autoCapitalize: "off", autoComplete: "off" };
+export const EMPTY_DRAFT: Draft = {
+  name: "",
+  query: "",
+  refresh: "force",
+  log: "",
+  targetLag: "",
+  onDemand: false,
+};
 
 export function DraftFields({
   draft,
@@ -26,7 +40,7 @@ export function DraftFields({
   draft: Draft;
   onChange(change: Partial<Draft>): void;
 }): ReactNode {
-  const bind = (key: "name" | "query" | "refresh" | "targetLag"): object => ({
+  const bind = (key: "name" | "query" | "refresh" | "log" | "targetLag"): object => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ [key]: event.target.value }),
   });
@@ -80,6 +94,20 @@ export function DraftFields({
         />
         Refresh only on demand; its logs grow in between
       </label>
+      {draft.refresh !== "complete" && (
+        <Field label="Log kind" help={LOG_HELP[draft.log]}>
+          {(field) => (
+            <select {...field} {...bind("log")}>
+              <option value="">Default</option>
+              {Object.entries(LOG_KIND_TITLES).map(([kind, title]) => (
+                <option key={kind} value={kind}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+      )}
     </>
   );
 }

@@ -31,8 +31,13 @@ export function NewView(): ReactNode {
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    const { onDemand, targetLag, ...view } = draft;
-    create.run({ ...view, targetLag: onDemand ? null : targetLag.trim() || undefined, allowPublication });
+    const { onDemand, targetLag, log, ...view } = draft;
+    create.run({
+      ...view,
+      log: log && view.refresh !== "complete" ? log : undefined,
+      targetLag: onDemand ? null : targetLag.trim() || undefined,
+      allowPublication,
+    });
   }
 
   const isExplained = explain.input !== undefined;

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Doctor" };
+
+export { Doctor as default } from "./doctor";

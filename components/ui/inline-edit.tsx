@@ -1,0 +1,31 @@
+import { type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { Button } from "./button";
+
+interface InlineEditProps {
+  /** Completes "Edit the …". */
+  subject: string;
+  value: string;
+  /** Renders the form that takes the value's place. */
+  children(close: () => void): ReactNode;
+}
+
+export function InlineEdit({ subject, value, children }: InlineEditProps): ReactNode {
+  const [isEditing, setEditing] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+
+  function close(): void {
+    flushSync(() => setEditing(false));
+    if (document.activeElement === document.body) button.current?.focus();
+  }
+
+  if (isEditing) return children(close);
+  return (
+    <span className="flex items-center justify-between gap-2 md:w-64">
+      <span className="wrap-anywhere min-w-24 whitespace-normal font-medium">{value}</span>
+      <Button ref={button} aria-label={`Edit the ${subject}`} onClick={() => setEditing(true)}>
+        Edit
+      </Button>
+    </span>
+  );
+}
