@@ -21,8 +21,8 @@ export function InlineEdit({ subject, value, children }: InlineEditProps): React
 
   if (isEditing) return children(close);
   return (
-    <span className="flex items-center justify-between gap-2 md:w-64">
-      <span className="wrap-anywhere min-w-24 whitespace-normal font-medium">{value}</span>
+    <span className="flex items-center gap-2 md:w-64">
+      <span className="wrap-anywhere min-w-24 whitespace-normal font-medium md:min-w-32">{value}</span>
       <Button ref={button} aria-label={`Edit the ${subject}`} onClick={() => setEditing(true)}>
         Edit
       </Button>

@@ -73,7 +73,7 @@ export function Readers({ readers, onMoved }: { readers: LogReader[]; onMoved():
       />
       <p className="border-line border-t px-4 py-2 text-muted text-xs">
         “Would free” is what refreshing or releasing that view alone lets go. It is zero while another view is
-        as far behind.
+        as far behind, or a minimum retention keeps the rows.
       </p>
     </>
   );
