@@ -132,6 +132,8 @@ const SHAPES = {
     WHERE o.id = i.order_id GROUP BY c.id ORDER BY count(*) DESC, c.id LIMIT 1) FROM items i`,
   "a join that starts with unnest":
     "SELECT c.id, tag, o.total FROM customers c, unnest(tags) WITH ORDINALITY t (tag, n) LEFT JOIN orders o ON o.id = n JOIN items i ON i.quantity = n",
+  "comparisons of comparisons":
+    "SELECT (total = 0) IN (true, id > 1) AS a, (NOT total > 1) IS TRUE AS b, (id = 1) IN (SELECT price > 1 FROM items) AS c FROM orders",
   unnest: "SELECT tag, n, count(*) FROM customers, unnest(tags) WITH ORDINALITY AS t (tag, n) GROUP BY 1, 2",
   "a function with column definitions": "SELECT id, r.a FROM customers, json_to_record(profile) AS r (a int)",
   "a set-returning target": "SELECT id, unnest(tags) FROM customers",

@@ -47,12 +47,23 @@ function meaning(tree: SelectStmt): SelectStmt {
   return JSON.parse(JSON.stringify(tree, canonical));
 }
 
+const OPERATORS = ["A_Expr", "BoolExpr", "NullTest", "BooleanTest"];
+
+/** The deparser omits some parentheses that an operand needs. A row of one value prints as just those. */
+function withParentheses(select: SelectStmt): SelectStmt {
+  const enclose = (field: string, value: Node): Node =>
+    ["lexpr", "rexpr", "testexpr", "arg"].includes(field) && OPERATORS.some((kind) => kind in value)
+      ? { RowExpr: { args: [value], row_format: "COERCE_IMPLICIT_CAST" } }
+      : value;
+  return JSON.parse(JSON.stringify(select), enclose);
+}
+
 /** The deparser gets some syntax silently wrong, so what it prints is parsed again and compared. */
 export function printSelect(select: SelectStmt): string {
   let text = "";
   try {
     const meant = meaning(select);
-    text = deparseSync({ SelectStmt: meant }, { pretty: false });
+    text = deparseSync({ SelectStmt: withParentheses(meant) }, { pretty: false });
     if (isDeepStrictEqual(meaning(parseSelect(text)), meant)) return text;
   } catch {
     // Reported below, like a wrong rendering.
