@@ -3,8 +3,8 @@ import pRetry from "p-retry";
 import type { Database, Executor } from "../database/connect";
 import { describeError } from "../errors";
 
-/** Writers queue behind a lock request, so this is the longest that one attempt can make them wait. */
-const LOCK_TIMEOUT = "200ms";
+/** Others queue behind a lock request, and one that waits while holding locks can make them a deadlock's victim. */
+export const GIVE_UP_LOCK_WAITS = sql`SET LOCAL lock_timeout = '200ms'`;
 const RETRY_FOR_MS = 30_000;
 const LOCK_FAILURES = ["55P03", "40P01"];
 
@@ -20,7 +20,7 @@ export function setupTransaction<Result>(
     db.transaction(
       async (tx) => {
         await tx.execute(sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0)`);
-        await tx.execute(sql`SELECT set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`);
+        await tx.execute(GIVE_UP_LOCK_WAITS);
         await actAsCatalogOwner(tx);
         return work(tx);
       },

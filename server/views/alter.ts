@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { mviews } from "../catalog/schema/views";
+import { mviewStates, mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
 import type { Database } from "../database/connect";
 import { type FoundView, findView } from "./find";
@@ -22,6 +22,9 @@ export async function alterView(
   if (typeof targetLag === "string") await requireTargetLag(db, targetLag);
   if (refresh === undefined && targetLag === undefined) return view;
   await setupTransaction(db, async (tx) => {
+    // A COMPLETE view stops holding its logs, so no refresh that relies on that hold may be under way or follow.
+    if (refresh === "complete")
+      await tx.update(mviewStates).set({ viewId: view.id }).where(eq(mviewStates.viewId, view.id));
     const [altered] = await tx
       .update(mviews)
       .set({ refreshMethod: refresh, targetLag })

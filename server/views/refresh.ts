@@ -1,4 +1,6 @@
 import { sql } from "drizzle-orm";
+import pRetry, { type Options as RetryOptions } from "p-retry";
+import { GIVE_UP_LOCK_WAITS } from "../catalog/setup-transaction";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { type FoundView, findView } from "./find";
@@ -63,6 +65,14 @@ export async function recordFailure(
     SELECT tidemark.record_failure(${id}::int, ${options.method ?? null}::text, ${code}::text, ${message}::text, ${elapsed}::float8)`);
 }
 
+/** Waits by starting again, since waiting while holding locks could deadlock an application's transaction. */
+const WAIT_FOR_OTHERS: RetryOptions = {
+  forever: true,
+  minTimeout: 10,
+  factor: 1,
+  shouldRetry: (error) => ["55P03", "40P01", "40001"].includes(describeError(error).code),
+};
+
 export async function refreshView(
   db: Database,
   name: string,
@@ -74,7 +84,11 @@ export async function refreshView(
     await repairView(db, view.id);
     // Several views share one snapshot only at REPEATABLE READ.
     const isolationLevel = options.nested ? "repeatable read" : "read committed";
-    return await db.transaction((tx) => callRefresh(tx, view, options), { isolationLevel });
+    const attempt = async (tx: Executor): Promise<RefreshOutcome> => {
+      await tx.execute(GIVE_UP_LOCK_WAITS);
+      return callRefresh(tx, view, options);
+    };
+    return await pRetry(() => db.transaction(attempt, { isolationLevel }), WAIT_FOR_OTHERS);
   } catch (error) {
     // The refresh's own error matters more than a failure to record it.
     await recordFailure(db, view.id, startedAt, options, error).catch(() => undefined);

@@ -17,7 +17,7 @@ BEGIN
   SELECT l.kind INTO kind FROM tidemark.mlogs l WHERE l.id = log_id FOR UPDATE;
   IF kind <> wanted_kind THEN
     RAISE '% has a % log already, and all views of a table share one log.', tidemark.log_name(log_id), kind
-      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Leave --log out to share it, or drop the views that read it.';
+      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Ask for no kind of log, to share that one, or drop the views that read it.';
   END IF;
   PERFORM tidemark.mend_log(log_id);
 
@@ -29,7 +29,7 @@ BEGIN
       AND a.attnum NOT IN (SELECT c.attnum FROM tidemark.log_columns(log_id) c WHERE c.attnum IS NOT NULL)
     ORDER BY a.attnum
   LOOP
-    EXECUTE format('LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE', base);
+    PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE');
     SELECT 'c' || coalesce(max(substr(c.log_column, 2)::integer), 0) + 1 INTO log_column FROM tidemark.log_columns(log_id) c;
     EXECUTE format('ALTER TABLE tidemark.log_%s ADD COLUMN %s %s%s', log_id, log_column, missing.type, missing.collation);
     EXECUTE format('CREATE VIEW tidemark.log_%s_%s AS SELECT %I AS value FROM %s', log_id, log_column, missing.attname, base);

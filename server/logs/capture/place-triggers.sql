@@ -11,7 +11,9 @@ BEGIN
   IF (tidemark.log_triggers(log_id, base)).sound THEN
     RETURN;
   END IF;
+  PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE');
   FOR name IN SELECT tgname FROM pg_trigger WHERE tgrelid = base AND tgfoid = to_regprocedure(capture) LOOP
+    PERFORM tidemark.lock_table(base, 'ACCESS EXCLUSIVE');
     EXECUTE format('DROP TRIGGER %I ON %s', name, base);
   END LOOP;
   PERFORM tidemark.write_capture(log_id);

@@ -17,7 +17,7 @@ BEGIN
     WHERE base IS NOT NULL
       AND NOT EXISTS (SELECT FROM tidemark.mlog_readers r WHERE r.log_id = log_id AND c.log_column = ANY (r.columns))
   LOOP
-    EXECUTE format('LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE', base);
+    PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE');
     EXECUTE format('DROP VIEW IF EXISTS tidemark.%I', unread.anchor);
     EXECUTE format('ALTER TABLE tidemark.log_%s DROP COLUMN %s', log_id, unread.log_column);
   END LOOP;

@@ -23,7 +23,8 @@ BEGIN
       'table_name', tidemark.log_name(log_id), 'log_rows', pending.rows, 'inserts', pending.inserts,
       'deletes', pending.deletes, 'updates', (pending.rows - pending.inserts - pending.deletes) / 2));
     IF pending.marker IS NOT NULL THEN
-      reason := format(CASE pending.marker WHEN 'T' THEN '%s was truncated' ELSE 'a change to %s could not be logged' END,
+      reason := format(CASE pending.marker WHEN 'T' THEN '%s was truncated' WHEN 'E' THEN 'rows were removed from the log of %s by hand'
+                                           ELSE 'a change to %s could not be logged' END,
                        tidemark.log_name(log_id));
     END IF;
   END LOOP;

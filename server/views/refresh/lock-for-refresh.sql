@@ -16,10 +16,11 @@ BEGIN
   SELECT * INTO STRICT state FROM tidemark.mview_states s WHERE s.view_id = view_id FOR NO KEY UPDATE;
   PERFORM tidemark.lock_stamps(view_id, may_wait => true);
 
-  -- The watermark does not count a view that has no usable position, so keep purges off until it has.
+  -- The watermark does not count a view that is COMPLETE or has no usable position, so keep purges off.
   PERFORM FROM tidemark.mlogs l
   WHERE l.id IN (SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id)
-    AND (state.position IS NULL OR NOT tidemark.covers_in(l.kind, state.position, l.purged_position))
+    AND (state.position IS NULL OR NOT tidemark.covers_in(l.kind, state.position, l.purged_position)
+         OR EXISTS (SELECT FROM tidemark.mviews v WHERE v.id = view_id AND v.refresh_method = 'complete'))
   ORDER BY l.id FOR KEY SHARE;
 
   -- An older snapshot shows the catalog's former file for a table that has been rewritten since.

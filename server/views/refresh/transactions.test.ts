@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
+import { testDatabase } from "../../testing/database";
 import { NEW_ORDER, SALES, shop } from "../../testing/shop";
 import { expectEqualsQuery, refreshAndCompare } from "../../testing/views";
 import { createView } from "../create";
+import { refreshView } from "../refresh";
 
 const REFRESH = "SELECT * FROM tidemark.refresh('sales', 'fast')";
 const someoneWaits = (value) =>
@@ -135,6 +137,27 @@ test.each([
   ],
   ["a RETURNING list", "SELECT", `${NEW_ORDER} RETURNING tidemark.refresh('sales')`],
   [
+    "a statement behind comments",
+    "SELECT",
+    `/* app; */ -- note\n${NEW_ORDER} RETURNING tidemark.refresh('sales')`,
+  ],
+  [
+    "a function written in SQL",
+    `CREATE FUNCTION add_order() RETURNS text LANGUAGE sql AS $$ ${NEW_ORDER} RETURNING tidemark.refresh('sales')::text $$`,
+    "SELECT add_order()",
+  ],
+  [
+    "a function that one of several statements calls",
+    "CREATE FUNCTION freshen() RETURNS text LANGUAGE plpgsql AS $$ BEGIN RETURN tidemark.refresh('sales'); END $$",
+    `SELECT 1; ${NEW_ORDER} RETURNING freshen(); SELECT 2`,
+  ],
+  ["EXPLAIN ANALYZE", "SELECT", `EXPLAIN ANALYZE ${NEW_ORDER} RETURNING tidemark.refresh('sales')`],
+  [
+    "a prepared statement",
+    `PREPARE p AS ${NEW_ORDER} RETURNING tidemark.refresh('sales')`,
+    "/* app */ EXECUTE p",
+  ],
+  [
     "a writable CTE",
     "SELECT",
     `WITH w AS (${NEW_ORDER} RETURNING id) SELECT tidemark.refresh('sales') FROM w`,
@@ -143,7 +166,52 @@ test.each([
   const { run, check } = await shop();
   await run(`CREATE FUNCTION on_write() RETURNS trigger LANGUAGE plpgsql
              AS $$ BEGIN PERFORM tidemark.refresh('sales'); RETURN NULL; END $$; ${setUp}`);
+  await run("UPDATE customers SET region = 'moved' WHERE id = 3");
   await run(statement);
   await expectEqualsQuery(run, "sales", SALES);
   await check("force");
+});
+
+test.each([
+  `${NEW_ORDER}; /* app */ ${REFRESH}`,
+  `${NEW_ORDER}; SELECT freshen()`,
+  `DO $$ BEGIN ${NEW_ORDER}; PERFORM tidemark.refresh('sales', 'fast'); END $$`,
+  "CALL take_order()",
+])("a refresh after a finished write is fast: %s", async (statement) => {
+  const { run, check } = await shop();
+  await run(`CREATE FUNCTION freshen() RETURNS text LANGUAGE plpgsql AS $$ BEGIN RETURN tidemark.refresh('sales', 'fast'); END $$;
+             CREATE PROCEDURE take_order() LANGUAGE plpgsql AS $$ BEGIN ${NEW_ORDER}; PERFORM freshen(); END $$`);
+  await run(statement);
+  expect(await check()).toMatchObject({ log_rows: 0 });
+});
+
+test("a refresh that waits for an application's lock is never the cause of a deadlock", async () => {
+  const { db, session, run, value } = await shop();
+  const app = session();
+  await app("BEGIN; TRUNCATE orders");
+  const refreshing = refreshView(db, "sales");
+  await someoneWaits(value);
+  // Past deadlock_timeout, after which only the application's own wait would look for one.
+  await app("SELECT pg_sleep(1.2); TRUNCATE customers; COMMIT");
+  await refreshing;
+  await expectEqualsQuery(run, "sales", SALES);
+});
+
+test("set-up that waits for one table after another does not deadlock a writer", async () => {
+  const { db, run, session, value } = await testDatabase();
+  const tables = Array.from({ length: 9 }, (_, index) => `t${index}`);
+  await run(tables.map((table) => `CREATE TABLE ${table} (id int)`).join(";"));
+  const writers = tables.slice(1).map(() => session());
+  for (const [index, writer] of writers.entries())
+    await writer(`BEGIN; INSERT INTO t${index + 1} VALUES (1)`);
+  const query = `SELECT id FROM t0 ${tables
+    .slice(1)
+    .map((table) => `JOIN ${table} USING (id)`)
+    .join(" ")}`;
+  const creating = createView(db, { name: "v", query });
+  await someoneWaits(value);
+  const crossing = writers.pop()("INSERT INTO t0 VALUES (1); COMMIT");
+  const others = writers.map((writer, index) => writer(`SELECT pg_sleep(${0.13 * (index + 1)}); COMMIT`));
+  await Promise.all([crossing, ...others, creating]);
+  await refreshAndCompare(run, "v", query);
 });

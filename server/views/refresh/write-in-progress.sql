@@ -1,21 +1,36 @@
 -- Whether the caller may be in the middle of a statement that writes one of a view's tables: in a
 -- trigger, say, or a function in a RETURNING list. Its rows have then changed but are not yet logged.
+--
+-- PostgreSQL does not say, so for a transaction that has written such a table the answer is yes, unless
+-- the text of every statement under way shows otherwise.
 CREATE OR REPLACE FUNCTION tidemark.write_in_progress(view_id integer) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
+  writes CONSTANT text := '\m(insert|update|delete|merge|copy)\M';
+  reads CONSTANT text := '(^|;)(\s|--[^\n]*\n|/\*([^*]|\*+[^*/])*\*+/)*(select|call)\M[^;]*';
+  message text := coalesce(current_query(), 'execute');
   callers text;
+  outermost text;
+  entry text;
 BEGIN
   GET DIAGNOSTICS callers = PG_CONTEXT;
-  IF pg_trigger_depth() = 0
-     AND callers !~* '"[^\n]*\m(insert|update|delete|merge)\s'
-     AND callers !~* '"\s*with\s'
-     AND current_query() !~* '^\s*(with|insert|update|delete|merge|execute)\M[^;]*(;\s*)?$'
-     AND current_query() !~* '(^|;)\s*(with|insert|update|delete|merge)\M[^;]*refresh' THEN
-    RETURN false;
+  outermost := substring(callers FROM '[^\n]*$');
+  entry := '\m' || substring(outermost FROM '(\w+)[("]') || '"?\s*\(';
+  IF pg_trigger_depth() > 0 OR callers ~* (writes || '|"\W*execute\M')
+     -- The context names a function written in SQL, but does not quote its statement.
+     OR (outermost !~ 'tidemark\.' AND EXISTS (
+       SELECT FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang AND l.lanname = 'sql'
+       WHERE p.oid >= 16384 AND p.pronamespace <> 'tidemark'::regnamespace AND p.provolatile = 'v'
+         AND CASE WHEN strpos(callers, p.proname) > 0 THEN tidemark.routine_body(p.oid) ~* writes END))
+     -- One message may hold several statements, of which the one under way names the outermost function.
+     OR (message ~* (writes || '|\mexecute\M') AND outermost !~ 'inline_code_block'
+         AND (message ~* entry AND regexp_replace(message, reads, ';', 'gi') !~* entry) IS NOT TRUE)
+  THEN
+    RETURN EXISTS (
+      SELECT FROM pg_catalog.pg_locks l, tidemark.view_inputs(view_id) i
+      WHERE l.pid = pg_backend_pid() AND l.mode = 'RowExclusiveLock' AND i.upstream_id IS NULL
+        AND i.input IN (SELECT l.relation UNION ALL SELECT relid FROM pg_partition_ancestors(l.relation))
+    );
   END IF;
-  RETURN EXISTS (
-    SELECT FROM pg_catalog.pg_locks l, tidemark.view_inputs(view_id) i
-    WHERE l.pid = pg_backend_pid() AND l.mode = 'RowExclusiveLock' AND i.upstream_id IS NULL
-      AND i.input IN (SELECT l.relation UNION ALL SELECT relid FROM pg_partition_ancestors(l.relation))
-  );
+  RETURN false;
 END $$;
