@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Chart } from "@/components/charts/chart";
-import { type ChartStyle, SECOND_STEPS } from "@/components/charts/plot-options";
+import { BYTE_STEPS, type ChartStyle, SECOND_STEPS } from "@/components/charts/plot-options";
 import { useRead } from "@/components/data/use-read";
 import { useChoice } from "@/components/table/use-listing";
 import { Empty, Loaded, Panel } from "@/components/ui/panel";
@@ -10,7 +10,7 @@ import type { SeriesRequest } from "@/server/catalog/reads/series";
 type Range = SeriesRequest["range"];
 
 const STYLES: Record<SeriesRequest["measure"], ChartStyle & { page: string }> = {
-  "log-bytes": { page: "logs", format: formatBytes },
+  "log-bytes": { page: "logs", format: formatBytes, steps: BYTE_STEPS },
   "log-rows": { page: "logs", format: formatCount },
   "view-lag": { page: "views", format: formatSeconds, steps: SECOND_STEPS },
 };

@@ -32,6 +32,7 @@ export interface ChartStyle {
 const HEIGHT = 200;
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((n) => n * 10 ** power)).flat();
 const HOUR = 3600;
+export const BYTE_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
 export const SECOND_STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800].concat(
   [1, 2, 6, 12].map((hours) => hours * HOUR),
   WHOLE_STEPS.map((days) => days * 24 * HOUR),

@@ -1,4 +1,4 @@
-import prettyBytes from "pretty-bytes";
+import { formatBytes } from "../catalog/reads/format";
 import { count, counted, duration, table } from "./format";
 import type { LogStatus, ViewStatus } from "./read-status";
 
@@ -33,7 +33,7 @@ export function logsTable(logs: LogStatus[]): string[] {
     [
       { title: "LOG OF", cell: (log) => log.tableName },
       { title: "ROWS", cell: (log) => count(log.rowCount), numeric: true },
-      { title: "SIZE", cell: (log) => prettyBytes(log.bytes), numeric: true },
+      { title: "SIZE", cell: (log) => formatBytes(log.bytes), numeric: true },
       { title: "WATERMARK", cell: (log) => log.purgeScn?.toString() ?? null, numeric: true },
       { title: "HELD BY", cell: (log) => log.heldBy },
       { title: "LAST PURGE", cell: (log) => log.lastPurgeDate },

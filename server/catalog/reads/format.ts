@@ -3,7 +3,9 @@ import prettyMs from "pretty-ms";
 
 // Verdicts and pages share these, so this file must stay fit for the browser.
 
-export const formatBytes = (bytes: number): string => prettyBytes(bytes);
+/** Binary, as PostgreSQL and so every cap counts them. */
+export const formatBytes = (bytes: number, signed = false): string =>
+  prettyBytes(bytes, { binary: true, signed }).trim();
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString("en");
 
@@ -26,6 +28,6 @@ export const TASK_TITLES = {
 };
 
 export const formatGrowth = (bytesPerHour: number): string =>
-  `${prettyBytes(Math.round(bytesPerHour), { signed: true }).trim()}/h`;
+  `${formatBytes(Math.round(bytesPerHour), true)}/h`;
 
 export const LOG_KIND_TITLES = { "commit-scn": "Commit-SCN", timestamp: "Timestamp" };

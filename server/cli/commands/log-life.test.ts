@@ -17,9 +17,9 @@ const printing = (pattern: RegExp, status = 0): unknown =>
 it("names a log's holder, and releases it only once the consequence is accepted", async () => {
   const { cli, value } = await heldByLaggard();
   expect(await cli("log", "sales")).toEqual(
-    printing(/public\.laggard .* \d+ kB +\d+ kB +yes, and sets the watermark/),
+    printing(/public\.laggard .* \d+ KiB +\d+ KiB +yes, and sets the watermark/),
   );
-  const effect = /will be complete.*public\.sales +3,000 +\d+ kB +public\.current/s;
+  const effect = /will be complete.*public\.sales +3,000 +\d+ KiB +public\.current/s;
   expect(await cli("release", "laggard", "--dry-run")).toEqual(printing(effect));
   expect(await cli("release", "laggard")).toMatchObject({ status: 1, stderr: expect.stringMatching(effect) });
   expect(await value("SELECT held_by FROM tidemark.logs")).toBe("public.laggard");

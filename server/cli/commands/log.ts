@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import prettyBytes from "pretty-bytes";
+import { formatBytes } from "../../catalog/reads/format";
 import { analyseLog, type LogAnalysis, type LogBlocker, type LogReader } from "../../logs/watermark/analyse";
 import { BLOCKER_CAUSES, blockerName } from "../../logs/watermark/analysis";
 import { type Column, count, duration, section, table } from "../format";
@@ -15,10 +15,10 @@ const READERS: Column<LogReader>[] = [
   { title: "SCN", cell: (view) => view.scn?.toString() ?? null, numeric: true },
   {
     title: "UNREAD",
-    cell: ({ pendingBytes }) => (pendingBytes === null ? null : prettyBytes(pendingBytes)),
+    cell: ({ pendingBytes }) => (pendingBytes === null ? null : formatBytes(pendingBytes)),
     numeric: true,
   },
-  { title: "WOULD FREE", cell: (view) => prettyBytes(view.freedBytes), numeric: true },
+  { title: "WOULD FREE", cell: (view) => formatBytes(view.freedBytes), numeric: true },
   {
     title: "COUNTS",
     cell: (view) => (view.holds ? "yes, and sets the watermark" : view.counts ? "yes" : view.reason),
@@ -34,7 +34,7 @@ const BLOCKERS: Column<LogBlocker>[] = [
     cell: ({ ageSeconds }) => (ageSeconds === null ? null : seconds(ageSeconds)),
     numeric: true,
   },
-  { title: "DELAYS", cell: (blocker) => prettyBytes(blocker.bytes), numeric: true },
+  { title: "DELAYS", cell: (blocker) => formatBytes(blocker.bytes), numeric: true },
   { title: "BECAUSE IT", cell: (blocker) => BLOCKER_CAUSES[blocker.cause] },
 ];
 
@@ -44,14 +44,14 @@ function describeLog(log: LogAnalysis): string[] {
   const reach = windowSeconds === null ? "" : `, and reaches back ${seconds(windowSeconds)}`;
   const outlook = !secondsToCap ? "" : `, which it would reach in ${seconds(secondsToCap)}`;
   return [
-    `The log of ${log.table} is ${prettyBytes(log.bytes)} in ${log.stones.length} stones${reach}.`,
+    `The log of ${log.table} is ${formatBytes(log.bytes)} in ${log.stones.length} stones${reach}.`,
     ...(bytesPerHour === null
       ? []
-      : [`It changes by ${prettyBytes(Math.round(bytesPerHour), { signed: true })} an hour.`]),
+      : [`It changes by ${formatBytes(Math.round(bytesPerHour), true)} an hour.`]),
     cap === null
       ? "It has no cap."
-      : `${log.bytes > cap ? "It is over its cap of" : "Its cap is"} ${prettyBytes(cap)}${outlook}.`,
-    `A purge to SCN ${log.watermark} would remove ${about}${count(log.rowsToGo)} of its rows (${prettyBytes(log.bytesToGo)}) and leave ${about}${count(log.rowsToStay)}.`,
+      : `${log.bytes > cap ? "It is over its cap of" : "Its cap is"} ${formatBytes(cap)}${outlook}.`,
+    `A purge to SCN ${log.watermark} would remove ${about}${count(log.rowsToGo)} of its rows (${formatBytes(log.bytesToGo)}) and leave ${about}${count(log.rowsToStay)}.`,
     ...(log.isRetained ? ["Its minimum retention keeps a purge short of that SCN."] : []),
     ...section("Views:", log.readers.length ? table(READERS, log.readers) : []),
     ...section(

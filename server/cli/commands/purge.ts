@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import prettyBytes from "pretty-bytes";
+import { formatBytes } from "../../catalog/reads/format";
 import type { Database } from "../../database/connect";
 import type { PurgeRun } from "../../logs/purge/read";
 import { runPurge } from "../../logs/purge/run";
@@ -29,9 +29,9 @@ function describeEffect(logs: LogAnalysis[]): string[] {
       { title: "WATERMARK", cell: (log) => String(log.watermark), numeric: true },
       { title: "HELD BY", cell: (log) => log.heldBy },
       { title: "ROWS TO GO", cell: (log) => about(log) + count(log.rowsToGo), numeric: true },
-      { title: "SIZE TO GO", cell: (log) => prettyBytes(log.bytesToGo), numeric: true },
+      { title: "SIZE TO GO", cell: (log) => formatBytes(log.bytesToGo), numeric: true },
       { title: "ROWS TO STAY", cell: (log) => about(log) + count(log.rowsToStay), numeric: true },
-      { title: "SIZE TO STAY", cell: (log) => prettyBytes(log.bytesToStay), numeric: true },
+      { title: "SIZE TO STAY", cell: (log) => formatBytes(log.bytesToStay), numeric: true },
     ],
     logs,
   );
@@ -39,7 +39,7 @@ function describeEffect(logs: LogAnalysis[]): string[] {
 
 function describeRun(run: PurgeRun): string {
   const outcome = run.status === "done" ? "purged" : `${run.status} after`;
-  return `${run.table}: ${outcome} ${about(run)}${counted(run.purgedRows, "row")}, ${prettyBytes(run.freedBytes)} freed`;
+  return `${run.table}: ${outcome} ${about(run)}${counted(run.purgedRows, "row")}, ${formatBytes(run.freedBytes)} freed`;
 }
 
 /** The ceiling keeps the purge from passing what was shown, however long the question stayed open. */

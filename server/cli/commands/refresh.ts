@@ -20,6 +20,7 @@ export function describeRefresh(outcome: RefreshOutcome): string {
 
 function printAttempt(attempt: Attempt): void {
   if (!("error" in attempt)) printLines([describeRefresh(attempt)]);
+  else if (attempt.error.message.startsWith(attempt.name)) printProblem(attempt.error);
   else printProblem({ ...attempt.error, message: `${attempt.name}: ${attempt.error.message}` });
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import prettyBytes from "pretty-bytes";
+import { formatBytes } from "../../catalog/reads/format";
 import { previewRelease, type ReleasePreview, releaseView } from "../../logs/release/release";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { count, duration, table } from "../format";
@@ -21,7 +21,7 @@ function describeEffect({ name, logs, completeMs, hasTargetLag }: ReleasePreview
       [
         { title: "LOG OF", cell: (log) => log.table },
         { title: "UNREAD ROWS", cell: (log) => count(log.pendingRows), numeric: true },
-        { title: "FREES", cell: (log) => prettyBytes(log.freedBytes), numeric: true },
+        { title: "FREES", cell: (log) => formatBytes(log.freedBytes), numeric: true },
         { title: "THEN HELD BY", cell: (log) => log.nextHolder },
       ],
       logs,

@@ -1,7 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Database } from "../../database/connect";
 import { findView } from "../../views/find";
-import { type RefreshDetails, readLastRefreshId, readRefreshDetails } from "../../views/statistics/details";
+import {
+  type LastRecord,
+  type RefreshDetails,
+  readLastRecord,
+  readRefreshDetails,
+} from "../../views/statistics/details";
 import { changeStatsLevel, readStatsLevel } from "../../views/statistics/level";
 import { type HistoryPurge, previewHistoryPurge, purgeHistory } from "../../views/statistics/purge";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
@@ -15,6 +20,11 @@ interface StatsOptions extends GlobalOptions, ConfirmOptions {
   level?: string;
   purgeOlderThan?: string;
   dryRun?: boolean;
+}
+
+function describeRecord({ startedAt, method, success, reason, refreshScn, durationMs }: LastRecord): string {
+  const outcome = success ? `was ${method}, to SCN ${refreshScn} in ${duration(durationMs ?? 0)}` : "failed";
+  return `Its last recorded refresh, at ${startedAt}, ${outcome}${reason ? ` (${reason})` : ""}.`;
 }
 
 function describeDetails({ changes, statements }: RefreshDetails): string[] {
@@ -33,10 +43,7 @@ function describeDetails({ changes, statements }: RefreshDetails): string[] {
     `${statement} (${duration(durationMs)}${rows === null ? "" : `, ${counted(rows, "row")}`})`,
     ...indented(plan?.split("\n") ?? []),
   ]);
-  return [
-    ...section("Its last refresh applied:", changes.length ? tables : []),
-    ...section("Its statements were:", steps),
-  ];
+  return [...section("It applied:", changes.length ? tables : []), ...section("Its statements were:", steps)];
 }
 
 function describePurge({ views }: HistoryPurge): string[] {
@@ -70,9 +77,11 @@ async function stats(db: Database, name: string | undefined, options: StatsOptio
   }
   const view = await findView(db, name);
   const level = await readStatsLevel(db, view.id);
-  const details = await readRefreshDetails(db, await readLastRefreshId(db, view.id));
-  printResult(options, { name: view.name, level, ...details }, [
+  const last = await readLastRecord(db, view.id);
+  const details = await readRefreshDetails(db, last?.id ?? null);
+  printResult(options, { name: view.name, level, last, ...details }, [
     `The collection level of ${view.name} is ${level}.`,
+    last ? describeRecord(last) : "No refresh of it is on record.",
     ...describeDetails(details),
   ]);
 }

@@ -43,10 +43,22 @@ export async function readRefreshDetails(db: Executor, refreshId: number | null)
   };
 }
 
-export async function readLastRefreshId(db: Executor, viewId: number): Promise<number | null> {
-  const [last] = await queryRows<{ id: number }>(
+export interface LastRecord {
+  id: number;
+  startedAt: string;
+  method: "fast" | "complete";
+  success: boolean;
+  /** Why it was complete, or failed. */
+  reason: string | null;
+  refreshScn: number | null;
+  durationMs: number | null;
+}
+
+export async function readLastRecord(db: Executor, viewId: number): Promise<LastRecord | null> {
+  const [last] = await queryRows<LastRecord>(
     db,
-    sql`SELECT id FROM tidemark.refresh_stats WHERE view_id = ${viewId} AND success ORDER BY started_at DESC LIMIT 1`,
+    sql`SELECT id, started_at AS "startedAt", method, success, reason, refresh_scn AS "refreshScn", duration_ms AS "durationMs"
+        FROM tidemark.refresh_stats WHERE view_id = ${viewId} ORDER BY started_at DESC LIMIT 1`,
   );
-  return last?.id ?? null;
+  return last ?? null;
 }

@@ -43,8 +43,8 @@ async function cutoffFor(db: Executor, olderThan: string): Promise<string> {
   );
   const { cutoff } = await queryRow<{ cutoff: string | null }>(
     db,
-    sql`SELECT CASE WHEN age >= '0' THEN now() - age END AS cutoff
-        FROM CAST(${olderThan.replace(/^\s*\d+\s*$/, "$& days")}::text AS interval) AS age`,
+    sql`SELECT CASE WHEN age >= '0' THEN now() - least(age, now() - 'epoch') END AS cutoff
+        FROM CAST(${olderThan.replace(/^\s*[\d.]+\s*$/, "$& days")}::text AS interval) AS age`,
   ).catch((error: unknown) => {
     throw describeError(error).code.startsWith("22") ? invalid : error;
   });

@@ -102,7 +102,13 @@ test("a manual purge of statistics deletes what its preview showed, and nothing 
   ]);
 });
 
-test.each(["-1", "soon", "", "9999999 years"])("%j is refused as an age", async (olderThan) => {
+test.each(["0.5", "1000000"])("a bare age of %s is in days", async (olderThan) => {
+  const t = await loggedOrders();
+  await t.run("UPDATE tidemark.refresh_stats SET started_at = now() - interval '1 hour'");
+  expect(await previewHistoryPurge(t.db, { olderThan })).toMatchObject({ toGo: 0 });
+});
+
+test.each(["-1", "soon", "", "1.2.3"])("%j is refused as an age", async (olderThan) => {
   const t = await loggedOrders([]);
   await expect(previewHistoryPurge(t.db, { olderThan })).rejects.toMatchObject({ code: "invalid_age" });
 });
