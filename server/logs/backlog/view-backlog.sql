@@ -23,7 +23,7 @@ BEGIN
            min(CASE WHEN r.left_out_because IS NULL THEN tidemark.oldest_change(r.log_id, r.refreshed_to) ELSE refreshed_at END)
     INTO reason, behind_since FROM tidemark.reader_positions r WHERE r.view_id = view_id;
     reason := coalesce(tidemark.complete_refresh_reason(view_id), reason, (
-      SELECT format('%s was truncated, or a change to it could not be logged', tidemark.log_name(r.log_id))
+      SELECT format('%s was truncated, or its log lacks a change', tidemark.log_name(r.log_id))
       FROM tidemark.reader_positions r
       WHERE behind_since IS NOT NULL AND r.view_id = view_id AND tidemark.has_pending_marker(r.log_id, r.refreshed_to)
       LIMIT 1

@@ -20,7 +20,7 @@ async function pressed(
   const t = await loggedOrders();
   await t.addView("laggard", laggard);
   await t.consume(ROWS);
-  await setLogPolicy(t.db, "orders", { cap: String(Math.round(((await t.log()).bytes as number) / share)) });
+  await setLogPolicy(t.db, "orders", { cap: `${Math.round((await t.log()).bytes / share)} bytes` });
   return t;
 }
 
@@ -79,6 +79,31 @@ test("a laggard whose refresh fails there is recorded and backed off, and the pu
   expect(await t.run("SELECT reason FROM tidemark.refresh_stats WHERE NOT success")).toEqual([
     { reason: expect.stringContaining("division by zero") },
   ]);
+});
+
+test("a laggard's refresh that runs out of time does not undo the rest of maintain()", async () => {
+  const slow =
+    "SELECT sum(length(repeat(md5(amount::text), 2000000 + amount % 2))) FROM orders WHERE amount < 9000";
+  const t = await pressed(0.9, { query: slow, targetLag: "1 day" });
+  await addHeldLog(t, "other", "force", ROWS);
+  await setLogPolicy(t.db, "other", { cap: "1MB" });
+  await t.run("SET statement_timeout = '3s'");
+  await t.run("SELECT tidemark.maintain()");
+  expect(await released(t)).toBe("public.other_sum");
+  expect(await t.value("SELECT error_code FROM tidemark.refresh_stats WHERE NOT success")).toBe("57014");
+});
+
+test.each([
+  ["its cap was lifted", (t) => setLogPolicy(t.db, "orders", { cap: "none" })],
+  ["it has shrunk since", (t) => t.refresh("laggard").then(t.purgeByHand)],
+])("an old alert does not override a log's minimum retention when %s", async (_, relieve) => {
+  const t = await pressed(1.5, { refresh: "fast", targetLag: null });
+  await setLogPolicy(t.db, "orders", { minRetention: "2h" });
+  expect(await codes(t)).toEqual(["over_cap"]);
+  await relieve(t);
+  await t.consume(7);
+  await t.refresh("laggard");
+  expect(await t.purgeByHand()).toMatchObject({ purgedRows: 0 });
 });
 
 test("past the cap maintain() releases a FORCE view and returns the space, whatever the policy", async () => {

@@ -6,6 +6,8 @@ LANGUAGE sql STABLE AS $$
                 tidemark.log_name(alert.log_id), pg_size_pretty(alert.bytes),
                 CASE WHEN alert.is_over THEN 'over' ELSE 'near' END, pg_size_pretty(alert.cap))
          || coalesce(' ' || laggard || ' holds it.', ''),
-         coalesce('Refresh or release ' || laggard || '.', 'Purge the log, or raise the cap with `tidemark policy`.')
+         coalesce('Refresh or release ' || laggard || '.', CASE (tidemark.policy_of(alert.log_id)).reclaim
+           WHEN 'delete' THEN 'Deleting returns no space: set its policy to truncate and purge it, or raise its cap.'
+           ELSE 'Purge the log, or raise its cap.' END)
   FROM tidemark.view_name(alert.laggard_id) AS laggard
 $$;

@@ -1,5 +1,6 @@
 -- What the server's refresher does for the caps, for maintain(): refreshes one of cap_laggards(), unless it
--- is being refreshed or failed a moment ago. A failure is recorded and warned of, and ends nothing else.
+-- is being refreshed or failed a moment ago. A failure, even by statement_timeout, is recorded and warned of,
+-- and ends nothing else.
 CREATE OR REPLACE FUNCTION tidemark.refresh_laggard() RETURNS void
 LANGUAGE plpgsql SET lock_timeout = '250ms' AS $$
 DECLARE
@@ -11,7 +12,7 @@ BEGIN
   IF NOT FOUND THEN RETURN; END IF;
   BEGIN
     PERFORM tidemark.refresh(tidemark.view_relation(laggard));
-  EXCEPTION WHEN OTHERS THEN
+  EXCEPTION WHEN OTHERS OR query_canceled THEN
     PERFORM tidemark.record_failure(laggard, NULL, SQLSTATE, SQLERRM, 1000 * extract(epoch FROM clock_timestamp() - started_at));
     PERFORM tidemark.back_off(laggard, now());
     RAISE WARNING 'The refresh of % failed: %', tidemark.view_name(laggard), SQLERRM USING ERRCODE = SQLSTATE;

@@ -4,8 +4,8 @@ CREATE OR REPLACE FUNCTION tidemark.total_cap() RETURNS bigint
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN (
-    SELECT nullif(coalesce(s.total_cap, greatest(10 * s.cap_floor, (
-             SELECT sum(cap) FROM tidemark.mlogs l, tidemark.log_cap(l.id) AS cap WHERE cap > s.cap_floor))), -1)
+    SELECT nullif(coalesce(s.total_cap, least(2::numeric ^ 62, greatest(10::numeric * s.cap_floor, (
+             SELECT sum(cap) FROM tidemark.mlogs l, tidemark.log_cap(l.id) AS cap WHERE cap > s.cap_floor)))::bigint), -1)
     FROM tidemark.settings s
   );
 END $$;

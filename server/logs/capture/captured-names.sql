@@ -1,6 +1,6 @@
 -- The present names of the columns that a capture function logs, with NULL for one whose anchor is
 -- gone. Returns NULL if the log itself is not the one the function was written for, as after a restore,
--- or if the table has inheritance children, whose rows would be logged as its own.
+-- if its open stone is gone, or if the table has inheritance children, whose rows would be logged as its own.
 --
 -- Declared IMMUTABLE so that the planner folds the call and writers pay nothing for it. The arguments
 -- are regclass constants, which makes DDL on any of them plan the call again. Names come from the
@@ -12,6 +12,8 @@ BEGIN
   IF to_regclass(format('tidemark.log_%s', log_id)) IS DISTINCT FROM log
      OR to_regclass(format('tidemark.log_%s_open', log_id)) IS DISTINCT FROM open_stone
      OR EXISTS (SELECT FROM pg_class c JOIN pg_inherits i ON i.inhparent = c.oid WHERE c.oid = base AND c.relkind = 'r') THEN
+    RETURN NULL;
+  ELSIF NOT tidemark.stone_is_attached(log_id, tidemark.stone_for_writer(open_stone)) THEN
     RETURN NULL;
   END IF;
   RETURN ARRAY(

@@ -12,6 +12,7 @@ BEGIN
       xid xid8 NOT NULL, seq bigint NOT NULL, at timestamptz NOT NULL
     ) PARTITION BY LIST (stone);
     CREATE INDEX ON tidemark.log_%1$s (xid);
+    CREATE TRIGGER emptied AFTER DELETE ON tidemark.log_%1$s EXECUTE FUNCTION tidemark.note_emptied(%1$s);
     CREATE SEQUENCE tidemark.log_%1$s_open MINVALUE 0;
     SELECT setval('tidemark.log_%1$s_open', 0)$sql$, log_id, base);
   PERFORM tidemark.add_stone(log_id) FROM generate_series(1, 2);

@@ -16,7 +16,9 @@ BEGIN
   PERFORM FROM tidemark.mlogs l WHERE l.id = log_id AND l.origin IS DISTINCT FROM origin FOR UPDATE;
   IF FOUND THEN
     PERFORM tidemark.write_capture(log_id);
+    PERFORM set_config('tidemark.is_purging', 'on', true);
     EXECUTE format('DELETE FROM tidemark.log_%s', log_id);
+    PERFORM set_config('tidemark.is_purging', 'off', true);
     DELETE FROM tidemark.stones s WHERE s.log_id = log_id;
     INSERT INTO tidemark.stones (log_id, number)
     SELECT log_id, substring(i.inhrelid::regclass::text FROM '\d+$')::smallint

@@ -17,7 +17,14 @@ export const REPAIRABLE_CODES = [
 export type RepairableCode = (typeof REPAIRABLE_CODES)[number];
 
 export interface Finding {
-  code: RepairableCode | "no_position" | "near_cap" | "over_cap" | "held_log" | "long_transaction";
+  code:
+    | RepairableCode
+    | "no_position"
+    | "needs_complete"
+    | "near_cap"
+    | "over_cap"
+    | "held_log"
+    | "long_transaction";
   /** The view, or the log's table. */
   subject: string;
   viewId: number | null;

@@ -49,6 +49,11 @@ test.each([
   ["DROP VIEW tidemark.log_1_c1", ["damaged_log"], "complete"],
   ["DROP VIEW tidemark.log_1_table", ["no_position", "no_position", "damaged_log"], "complete"],
   ["DROP TABLE tidemark.log_1_stone_1", ["damaged_log"], "complete"],
+  ["DROP TABLE tidemark.log_1_stone_0", ["damaged_log"], "complete"],
+  ["ALTER TABLE tidemark.log_1 DETACH PARTITION tidemark.log_1_stone_0", ["damaged_log"], "complete"],
+  ["TRUNCATE tidemark.log_1", [], "complete"],
+  ["DELETE FROM tidemark.log_1", [], "complete"],
+  ["DELETE FROM tidemark.log_1_stone_0", [], "complete"],
   ["DELETE FROM tidemark.mlogs", ["stray_log", "outdated_plan", "outdated_plan"], "complete"],
   ["DELETE FROM tidemark.mlog_readers WHERE view_id = 1", ["outdated_plan"], "complete"],
 ])(
@@ -83,6 +88,18 @@ test.each([
   const logObjects = await t.value("SELECT count(*) FROM pg_class WHERE relname ~ '^log_\\d'");
   expect([await codes(t), await triggers(t), logObjects]).toEqual([[], 0, 0]);
 });
+
+test.each(["ALTER TABLE orders DISABLE TRIGGER USER", "TRUNCATE tidemark.log_1"])(
+  "after %s a FAST view is listed until it has been refreshed completely",
+  async (damage) => {
+    const t = await loggedOrders();
+    await t.run(damage);
+    await repairAll(t);
+    expect(await codes(t)).toEqual(["needs_complete"]);
+    await refreshView(t.db, "totals", { method: "complete" });
+    expect(await codes(t)).toEqual([]);
+  },
+);
 
 test("a view does not go on without a stone that was dropped with its rows", async () => {
   const t = await loggedOrders();

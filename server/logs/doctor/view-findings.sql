@@ -22,5 +22,13 @@ BEGIN
   LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
   WHERE r.left_out_because IS NOT NULL AND v.refresh_method <> 'complete' AND tidemark.view_is_intact(v.id)
     AND (s.view_id IS NULL OR s.last_refresh_at IS NOT NULL)
-  GROUP BY v.id;
+  GROUP BY v.id
+  UNION ALL
+  SELECT 'needs_complete', v.id, format('%s is FAST, and its refreshes fail because %s.', tidemark.view_name(v.id), reason),
+         'Refresh it once with method complete.', NULL
+  FROM (SELECT v.id FROM tidemark.mviews v JOIN tidemark.mview_states s ON s.view_id = v.id
+        WHERE v.refresh_method = 'fast' AND (s.position).snapshot IS NOT NULL AND tidemark.view_is_intact(v.id) OFFSET 0) AS v,
+       LATERAL (SELECT b.reason FROM tidemark.view_backlog(v.id) AS b WHERE b.state = 'needs complete refresh') AS found
+  WHERE (tidemark.inspect_view(v.id)).obstacle IS NULL
+    AND NOT EXISTS (SELECT FROM tidemark.reader_positions r WHERE r.view_id = v.id AND r.left_out_because IS NOT NULL);
 END $$;

@@ -12,9 +12,9 @@ test("settings are read as people type them, and what is shown can be typed agai
     ["cap", "1.5 GiB", "1536 MB"],
     ["cap", "None", "none"],
     ["sizeTarget", "500M", "500 MB"],
-    ["above", "1234567", "1234567 bytes"],
+    ["above", "1234567 bytes", "1234567 bytes"],
     ["batchRows", "50,000", "50000"],
-    ["pause", "250", "250 ms"],
+    ["pause", "250ms", "250 ms"],
     ["pause", "1.5s", "1500 ms"],
     ["minRetention", "90 min", "01:30:00"],
     ["every", "1d", "1 day"],
@@ -44,6 +44,9 @@ test("a bad value is named with what would do, and changes nothing", async () =>
     { pause: "2 min" },
     { cap: "" },
     { cap: "0" },
+    { cap: "10" },
+    { minRetention: "7" },
+    { pause: "1.5" },
     { cap: "'; DROP TABLE orders" },
   ];
   for (const change of bad) {
@@ -96,13 +99,22 @@ test("a scheduled purge starts at its time, goes to the watermark, and waits for
 
   await t.run("UPDATE tidemark.log_policies SET purge_from = now() - interval '1 hour'");
   expect(await maintain()).toBe(10);
-  await setLogPolicy(t.db, "orders", { pause: "1" });
+  await setLogPolicy(t.db, "orders", { pause: "1ms" });
   expect(await maintain()).toBe(5);
   await t.consume(3);
   await t.run("UPDATE tidemark.log_policies SET changed_at = now() - interval '1 week'");
   expect(await maintain()).toBe(0);
   await t.run("UPDATE tidemark.mlogs SET caught_up_at = now() - interval '2 hours'");
   expect(await maintain()).toBe(3);
+});
+
+test("a scheduled purge does not leave a freshly sealed stone for the next", async () => {
+  const t = await loggedOrders();
+  await setLogPolicy(t.db, "orders", { every: "1 day", batchRows: "50000" });
+  await t.consume(20_000);
+  await t.insert(1);
+  await t.run("UPDATE tidemark.log_policies SET changed_at = now() - interval '1 week'");
+  expect(await purgeStep(t.db, 1)).toMatchObject({ rows: 20_000 });
 });
 
 test("a purge by size starts past the threshold, and goes on below it", async () => {
@@ -150,6 +162,7 @@ test("a DELETE-only log is purged without a lock that a reader could meet", asyn
   const before = await t.value(files);
 
   expect(await purgeStep(t.db, 1)).toEqual({ status: "purged", rows: 10_000, more: true });
+  expect(await analyseLog(t.db, "orders")).toMatchObject({ rowsToGo: 30_000, bytesToGo: 0 });
   expect(await t.purgeByHand()).toMatchObject({ purgedRows: 30_000, freedBytes: 0 });
   expect(await t.value(files)).toEqual(before);
 });

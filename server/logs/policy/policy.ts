@@ -57,16 +57,21 @@ async function update(
       );
     }
     const text = typed.trim();
+    const refusal = (cause: string): TidemarkError =>
+      new TidemarkError(
+        "invalid_policy",
+        `${JSON.stringify(typed)} ${cause}.`,
+        `Give ${field.kind.expected}, or "default".`,
+      );
+    // PostgreSQL would take "10" for bytes or seconds, which is seldom what was meant.
+    if (field.kind.needsUnit && Number(text) > 0)
+      throw refusal(`needs a unit to be a value for ${field.column}`);
     const value = text.toLowerCase() === "default" ? sql`DEFAULT` : field.kind.parse(text);
     await tx
       .execute(sql`UPDATE ${table} SET ${sql.identifier(field.column)} = ${value} WHERE ${where}`)
       .catch((error: unknown) => {
         if (!/^(22|23514)/.test(describeError(error).code)) throw error;
-        throw new TidemarkError(
-          "invalid_policy",
-          `${JSON.stringify(typed)} is not a value for ${field.column}.`,
-          `Give ${field.kind.expected}, or "default".`,
-        );
+        throw refusal(`is not a value for ${field.column}`);
       });
     described.push(`${field.column} = ${text}`);
   }
@@ -84,12 +89,19 @@ export async function readLogPolicy(db: Executor, table: LogName): Promise<LogPo
 }
 
 /** All of the changes or none. Giving a schedule or a size threshold also chooses that way of purging. */
-export function setLogPolicy(
+export async function setLogPolicy(
   db: Database,
   table: LogName,
   changes: PolicyChanges<LogSetting>,
 ): Promise<LogPolicy> {
   const isGiven = (text?: string): boolean => text !== undefined && text.trim().toLowerCase() !== "default";
+  if (changes.purge === undefined && isGiven(changes.every) && isGiven(changes.above)) {
+    throw new TidemarkError(
+      "invalid_policy",
+      "A log is purged on a schedule or by size, not both.",
+      "Give one of the two.",
+    );
+  }
   const implied = isGiven(changes.every) ? "schedule" : isGiven(changes.above) ? "size" : undefined;
   return db.transaction(
     async (tx) => {
@@ -100,6 +112,8 @@ export function setLogPolicy(
         ...changes,
         purge: changes.purge ?? implied,
       });
+      if (changes.cap !== undefined)
+        await tx.execute(sql`DELETE FROM tidemark.cap_alerts WHERE log_id = ${id}`);
       await tx.execute(sql`
         SELECT tidemark.mark_retention(${id}), tidemark.write_audit('policy', ${name}::text, ${changed}::text)`);
       return readLogPolicy(tx, id);

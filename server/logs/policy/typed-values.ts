@@ -6,6 +6,7 @@ export interface ValueKind {
   expected: string;
   /** Every value, where there are only a few. */
   choices?: string[];
+  needsUnit?: boolean;
   parse(text: string): SQL;
   /** As text that `parse` reads back. */
   show(value: SQL): SQL;
@@ -34,14 +35,15 @@ export const ratio: ValueKind = {
 
 export const duration = (expected: string): ValueKind => ({
   expected,
+  needsUnit: true,
   parse: (text) => sql`${text}::text::interval`,
   show: asText,
 });
 
-/** A bare number is milliseconds, where an interval would take it for seconds. */
 export const milliseconds = (expected: string): ValueKind => ({
   expected,
-  parse: (text) => sql`(1000 * extract(epoch FROM ${text.replace(/\d$/, "$& ms")}::text::interval))::integer`,
+  needsUnit: true,
+  parse: (text) => sql`(1000 * extract(epoch FROM ${text}::text::interval))::integer`,
   show: (value) => sql`${value} || ' ms'`,
 });
 
@@ -54,6 +56,7 @@ export const moment: ValueKind = {
 
 export const size: ValueKind = {
   expected: "a size such as 500MB or 20GB",
+  needsUnit: true,
   parse: (text) => sql`pg_size_bytes(${text.replace(/([kmgt])(ib)?$/i, "$1B")}::text)`,
   show: (value) =>
     sql`CASE WHEN pg_size_bytes(pg_size_pretty(${value})) = ${value} THEN pg_size_pretty(${value}) ELSE ${value} || ' bytes' END`,
@@ -61,6 +64,7 @@ export const size: ValueKind = {
 
 export const cap: ValueKind = {
   expected: `${size.expected}, or none`,
+  needsUnit: true,
   parse: (text) => (/^(none|off)$/i.test(text) ? sql`-1` : size.parse(text)),
   show: (value) => sql`CASE WHEN ${value} = -1 THEN 'none' ELSE ${size.show(value)} END`,
 };

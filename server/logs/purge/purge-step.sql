@@ -33,7 +33,9 @@ BEGIN
     FROM tidemark.count_log(log_id, NULL, true) AS c;
     PERFORM tidemark.mend_log(log_id);
   ELSE
+    PERFORM set_config('tidemark.is_purging', 'on', true);
     SELECT r.* INTO row_count, is_estimate, freed_bytes, more FROM tidemark.remove_rows(log_id, limits.bound, patience) AS r;
+    PERFORM set_config('tidemark.is_purging', 'off', true);
   END IF;
 
   status := CASE WHEN row_count > 0 OR freed_bytes > 0 THEN 'purged' WHEN more THEN 'busy' ELSE 'idle' END;
@@ -45,7 +47,7 @@ BEGIN
   END IF;
   IF row_count > 0 THEN
     PERFORM tidemark.write_ledger(log_id, coalesce(trace_id, md5(format('%s %s', log_id, limits.mark))::uuid::text),
-                                  tidemark.scn(limits.mark), row_count, started_at);
+                                  tidemark.purge_scn(log_id, limits.mark), row_count, started_at);
   END IF;
 EXCEPTION WHEN lock_not_available THEN
   SELECT 'busy', 0, false, 0, true INTO status, row_count, is_estimate, freed_bytes, more;

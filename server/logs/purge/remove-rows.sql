@@ -2,8 +2,8 @@
 -- by DELETE. With no patience, a stone that could go whole a little later is also left to DELETE.
 -- The caller holds the log's catalog row and writes the ledger.
 --
--- TRUNCATE's lock lasts until the commit. Nobody asks for a stone that its bound proves consumed, but a
--- refresh or a late writer may ask for any other, so those go whole only if the commit follows at once.
+-- TRUNCATE's lock lasts until the commit. A stone that a refresh or a late writer may still ask for goes
+-- whole only if the commit follows at once.
 CREATE OR REPLACE FUNCTION tidemark.remove_rows(
   log_id integer, mark tidemark.log_position, patience text,
   OUT row_count bigint, OUT is_estimate boolean, OUT freed_bytes bigint, OUT more boolean
@@ -18,7 +18,7 @@ BEGIN
     more := more OR row_count >= batch;
     EXIT WHEN row_count >= batch;
 
-    IF stone.goes_whole AND (stone.is_proven OR tidemark.commits_at_once()) THEN
+    IF stone.goes_whole AND (stone.is_unasked OR tidemark.commits_at_once()) THEN
       reclaimed := tidemark.reclaim_stone(log_id, stone.number, mark);
       IF reclaimed.outcome = 'truncated' THEN
         row_count := row_count + reclaimed.row_count;

@@ -131,6 +131,31 @@ test("a stone that stays locked is emptied by DELETE, and truncated once it is f
   expect(await heapBytes(t)).toBe(0);
 });
 
+test("maintain takes more than one stone a call, and returns their space inside a transaction too", async () => {
+  const t = await loggedOrders();
+  await t.run("UPDATE tidemark.settings SET purge_batch_rows = 10");
+  for (let stone = 0; stone < 2; stone++) {
+    await t.insert(100);
+    await t.run("UPDATE tidemark.settings SET log_size_target = 1");
+    await rotateStones(t.db, 1, false);
+  }
+  await t.refresh("totals");
+  // A transaction elsewhere in the cluster can keep a stone from being proven consumed, but not for long.
+  await expect
+    .poll(
+      async () => {
+        await t.refresh("totals");
+        await t.run("BEGIN");
+        await t.run("SELECT tidemark.maintain()");
+        const bytes = await heapBytes(t);
+        await t.run("ROLLBACK");
+        return bytes;
+      },
+      { timeout: 50_000 },
+    )
+    .toBe(0);
+});
+
 test("maintain purges every log", async () => {
   const t = await consumed(5);
   await t.run("CREATE TABLE refunds (amount integer)");

@@ -88,6 +88,9 @@ test("a clock that was set back loses no change and repeats none", async () => {
     await t.purgeLog();
     expect([await t.refresh(view), await t.isRight(view)]).toEqual(["fast", true]);
   }
+  await t.refresh("totals");
+  await t.purgeByHand();
+  expect(await t.logRows()).toBe(0);
 });
 
 test("changes are logged after a column is renamed, and a TRUNCATE is noticed", async () => {

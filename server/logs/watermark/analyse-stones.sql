@@ -9,13 +9,14 @@ DECLARE
   open smallint := tidemark.open_stone(log_id);
   -- No row of a restored log is of any use.
   restored boolean := tidemark.log_was_restored(log_id);
+  returns_space boolean := (tidemark.policy_of(log_id)).reclaim = 'truncate';
 BEGIN
   RETURN QUERY
   SELECT s.number,
          CASE WHEN s.number = open THEN 'open' WHEN s.sealed_below IS NOT NULL THEN 'sealed'
               WHEN heap > 0 THEN 'closing' ELSE 'spare' END,
          s.sealed_at, coalesce(total, 0),
-         CASE WHEN coalesce(heap, 0) = 0 THEN 0 WHEN n.stay = 0 THEN total
+         CASE WHEN coalesce(heap, 0) = 0 OR NOT returns_space THEN 0 WHEN n.stay = 0 THEN total
               ELSE div(total::numeric * n.go, n.go + n.stay)::bigint END,
          n.go, n.stay, (going.is_estimate OR staying.is_estimate) IS TRUE
   FROM tidemark.stones s

@@ -9,7 +9,7 @@ export type { LogAnalysis, LogBlocker, LogOutlook, LogReader, PurgeLedger, Stone
 function readReaders(tx: Executor, logId: number): Promise<LogReader[]> {
   return queryRows<LogReader>(
     tx,
-    sql`SELECT v.id AS "viewId", v.name, v.refresh_method AS "refreshMethod", tidemark.scn(r.holds_at) AS scn,
+    sql`SELECT v.id AS "viewId", v.name, v.refresh_method AS "refreshMethod", r.scn,
                v.last_refresh_at AS "lastRefreshAt", r.left_out_because IS NULL AS counts,
                coalesce(upper(left(r.left_out_because, 1)) || substr(r.left_out_because, 2) || '.',
                         CASE WHEN v.is_synced THEN 'It is synced, so it counts with its data_sync_scn.'
@@ -59,7 +59,7 @@ async function analyse(tx: Executor, name: LogName): Promise<LogAnalysis> {
     Pick<LogAnalysis, "tableExists" | "watermark" | "heldBy" | "isRetained" | "ceiling">
   >(
     tx,
-    sql`SELECT tidemark.log_base_table(${id}) IS NOT NULL AS "tableExists", tidemark.scn(live) AS watermark,
+    sql`SELECT tidemark.log_base_table(${id}) IS NOT NULL AS "tableExists", tidemark.purge_scn(${id}, live) AS watermark,
                tidemark.view_name(tidemark.held_by(${id})) AS "heldBy",
                tidemark.scn(mark) < tidemark.scn(live) AS "isRetained", ${ceilingText(sql`mark`)} AS ceiling
         FROM ${limits}`,

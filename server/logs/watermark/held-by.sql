@@ -5,6 +5,6 @@ BEGIN
   RETURN (
     SELECT r.view_id FROM tidemark.reader_positions r
     WHERE r.log_id = held_by.log_id AND r.left_out_because IS NULL AND r.view_id IS DISTINCT FROM without
-    ORDER BY tidemark.scn(r.holds_at), (r.holds_at).taken_at, r.view_id LIMIT 1
+    ORDER BY r.scn, (r.refreshed_to).taken_at, r.view_id LIMIT 1
   );
 END $$;

@@ -1,10 +1,8 @@
--- Each view that reads each log: the position at which it holds the log, or why it is left out of the
--- watermark. A view never holds a log below what is already purged, so purged_position only moves forward.
+-- Each view that reads each log: the position at which it holds the log and the SCN that it counts with, or why
+-- it is left out of the watermark. One that the log was purged past is, so purged_position only moves forward.
 CREATE OR REPLACE VIEW tidemark.reader_positions AS
 SELECT r.log_id, r.view_id, s.position AS refreshed_to,
-       CASE WHEN NOT s.is_synced OR (s.sync_position).snapshot IS NULL OR (s.position).snapshot IS NULL THEN s.position
-            WHEN NOT tidemark.covers_in(l.kind, s.sync_position, l.purged_position) THEN l.purged_position
-            ELSE s.sync_position END AS holds_at,
+       tidemark.scn(CASE WHEN s.is_synced AND (s.position).snapshot IS NOT NULL THEN s.sync_position ELSE s.position END) AS scn,
        CASE WHEN NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
             WHEN tidemark.log_base_table(r.log_id) IS NULL THEN 'the table is gone'
             WHEN v.refresh_method = 'complete' THEN 'its refresh method is COMPLETE'

@@ -50,6 +50,13 @@ test("a synced view counts with its data_sync_scn", async () => {
   expect(watermark).toBe(await scnOf(t, "grand", "data_sync_scn"));
   expect(watermark).toBeLessThan((await scnOf(t, "grand")) as number);
   expect(readers).toMatchObject([{ scn: watermark, reason: expect.stringContaining("data_sync_scn") }]);
+
+  expect(await t.value("SELECT tidemark.purge_log('totals')")).toBe(3);
+  expect(await t.run("SELECT row_count, purge_scn, last_purge_scn FROM tidemark.logs WHERE id = 2")).toEqual([
+    { row_count: 0, purge_scn: watermark, last_purge_scn: watermark },
+  ]);
+  await t.consume(2);
+  expect([await t.refresh("grand"), await t.value("TABLE grand")]).toEqual(["fast", "9"]);
 });
 
 test("a view that is not synced counts with its last_refresh_scn", async () => {
@@ -72,6 +79,20 @@ test("a COMPLETE view is left out", async () => {
   await alterView(t.db, "other", { refresh: "complete" });
   await expectLeftOut(t, /COMPLETE/);
 });
+
+test.each(["before", "after"])(
+  "a snapshot from %s a view became COMPLETE cannot refresh it from a log that was purged since",
+  async (when) => {
+    const t = await loggedOrders();
+    const old = t.session();
+    await t.insert(5);
+    if (when === "after") await alterView(t.db, "totals", { refresh: "complete" });
+    await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+    if (when === "before") await alterView(t.db, "totals", { refresh: "complete" });
+    await t.purgeByHand();
+    await expect(old("SELECT tidemark.refresh('totals', 'force')")).rejects.toMatchObject({ code: "40001" });
+  },
+);
 
 test("a view that was never refreshed is left out", async () => {
   const t = await loggedOrders();
