@@ -5,7 +5,7 @@ import { TPCH_SCHEMA } from "../server/workloads/tpch/schema";
 import type { Bench, Line } from "./harness";
 import { race } from "./race";
 
-const scale = Number(process.env.TPCH_SCALE ?? 0.2);
+const scale = Number(process.env.TPCH_SCALE ?? 1);
 /** A third each of the changed orders is inserted, updated and deleted, with their line items. */
 const size = Math.ceil((scale * 1_500_000 * 0.001) / 3);
 
@@ -22,10 +22,9 @@ export async function* tpch(bench: Bench): AsyncGenerator<Line> {
   let round = 0;
   for (const [name, query] of Object.entries(tpchQueries(scale))) {
     const views = await race(bench, query);
-    // These three read neither orders nor line items.
-    const tables = ["q2", "q11", "q16"].includes(name)
-      ? (["partsupp"] as const)
-      : (["orders", "lineitem"] as const);
+    const tables = /\b(orders|lineitem)\b/.test(query)
+      ? (["orders", "lineitem"] as const)
+      : (["partsupp"] as const);
     const times = await views.after(
       () => tpchChanges({ scale, round: ++round, size, tables: [...tables] }),
       3,

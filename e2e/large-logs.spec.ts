@@ -73,13 +73,13 @@ test("a cap alert leads to the laggard and a long transaction, and a release nee
   await verdict.getByRole("link").click();
   await expect(fact(panel(page, "Watermark analysis"), "Time until the cap")).toContainText("Past it");
   await expect(row(page, "Transactions", String(pid))).toContainText(/dba.*\ds.*has an old snapshot/);
-  await expect(row(page, "Readers", "public.forgotten")).toContainText(/Sets the watermark.*\d kB\d+ kB/);
+  await expect(row(page, "Readers", "public.forgotten")).toContainText(/Sets the watermark.*\d KiB\d+ KiB/);
   await expect(row(page, "Readers", "public.totals")).toContainText(/Counts.*0 B0 B/);
 
   const dialog = page.getByRole("dialog");
   const releases = "SELECT count(*) FROM tidemark.audit WHERE action = 'release'";
   await button(page, "Release public.forgotten").click();
-  await expect(rows(page, "Held logs")).toHaveText([/public\.orders5,000\d+ kBpublic\.totals/]);
+  await expect(rows(page, "Held logs")).toHaveText([/public\.orders5,000\d+ KiBpublic\.totals/]);
   await dialog.getByRole("textbox").fill("public.totals");
   await expect(button(dialog, "Release")).toBeDisabled();
   await dialog.getByRole("textbox").fill("public.forgotten");
