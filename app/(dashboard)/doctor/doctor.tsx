@@ -40,6 +40,13 @@ function Subject(finding: Finding): ReactNode {
 
 function Remedy(finding: Finding): ReactNode {
   const { code, subject } = finding;
+  if (code === "needs_complete") {
+    return (
+      <RefreshButton view={subject} method="complete">
+        Refresh completely
+      </RefreshButton>
+    );
+  }
   if (!isRepairable(finding)) return code === "no_position" && <RefreshButton view={subject} />;
   return (
     <FixButton findings={[finding]} aria-label={`Fix ${code} of ${subject}`}>
