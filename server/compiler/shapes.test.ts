@@ -134,6 +134,9 @@ const SHAPES = {
     "SELECT c.id, tag, o.total FROM customers c, unnest(tags) WITH ORDINALITY t (tag, n) LEFT JOIN orders o ON o.id = n JOIN items i ON i.quantity = n",
   "comparisons of comparisons":
     "SELECT (total = 0) IN (true, id > 1) AS a, (NOT total > 1) IS TRUE AS b, (id = 1) IN (SELECT price > 1 FROM items) AS c FROM orders",
+  "a subquery that is spelled in part like the grouping around it": `SELECT customer_id, count(*), count(1) AS ones, sum(2) AS twos,
+    (SELECT count(*) FROM items WHERE order_id = customer_id) AS items,
+    (SELECT count(1) + sum(2) + count('x'::text) FROM items WHERE price = customer_id) AS priced FROM orders GROUP BY 1, 'x'::text`,
   unnest: "SELECT tag, n, count(*) FROM customers, unnest(tags) WITH ORDINALITY AS t (tag, n) GROUP BY 1, 2",
   "a function with column definitions": "SELECT id, r.a FROM customers, json_to_record(profile) AS r (a int)",
   "a set-returning target": "SELECT id, unnest(tags) FROM customers",

@@ -153,6 +153,8 @@ export class QueryWriter {
     const values = types.map((type, index) => {
       if (hasSets && type === "int" && dice.chance(30)) return `grouping(${names.join(", ")})`;
       if (isOneRow) return above.columns[index]?.name ?? "";
+      const subquery = dice.chance(25) ? above.subquery([type], keys, true) : undefined;
+      if (subquery) return `(${subquery})`;
       return dice.chance(10) ? windowCall(above, type) : value(above, type);
     });
     const list = hasSets

@@ -2,7 +2,7 @@ import type { FuncCall, Node } from "libpg-query";
 import { originOf } from "../lineage";
 import type { Aggregate, AggregateCall, ColumnId, Operator, SortKey, Union } from "../operators";
 import { inputsFirst } from "../operators";
-import { asColumn, column, sortNodes } from "../syntax/columns";
+import { asColumn, column, mentionsAny, sortNodes } from "../syntax/columns";
 import { expression } from "../syntax/text";
 import { as, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
@@ -150,6 +150,8 @@ export function planGrouping<Above>(
     (isInSubquery: boolean) =>
     (node: Node): Node | undefined => {
       const key = keyOf(node);
+      // Within a subquery, what reads no outer column is the subquery's own, as its count(*) is.
+      if (isInSubquery && !mentionsAny(node, from.operator.columns)) return node;
       // A bare literal above the grouping may have another type than the key that is spelled like it.
       if (key && !("A_Const" in node)) return column(required(keys.get(key)));
       if ("SubLink" in node && !isInSubquery) {
