@@ -74,6 +74,10 @@ function planSelect(context: PlanContext, scope: Scope, select: SelectStmt): Omi
     having: conjunctsOf(select.havingClause),
   });
 
+  // Whether PostgreSQL expands such a row before or after choosing it depends on the ORDER BY.
+  if (distinctValues.length > 0 && context.returnsSet(resolved.values))
+    throw new Unsupported("it has both DISTINCT ON and a set-returning function in one select list");
+
   let operator: Operator = from.operator;
   let { values, windows } = resolved;
   let inherited = from.order;
