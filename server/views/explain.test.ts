@@ -43,6 +43,10 @@ test.each([
   ["SELECT to_json(o) FROM orders o", "whole row"],
   ["SELECT id, ctid::text AS place FROM orders", "ctid"],
   ["SELECT DISTINCT ON (id) id, generate_series(1, 2) FROM customers ORDER BY id, region", "DISTINCT ON"],
+  [
+    "SELECT unnest(ARRAY[id, 1]), rank() OVER (ORDER BY unnest(ARRAY[id, 1])) FROM customers",
+    "a window uses",
+  ],
   ["SELECT amname FROM pg_am", "system catalog"],
   ["SELECT 1::bigint + 1 AS two, count(*) FROM orders GROUP BY ROLLUP (1::bigint)", "constant"],
 ])("%s works by complete refresh, and explain says why", async (query, reason) => {

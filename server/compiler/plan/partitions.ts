@@ -80,6 +80,10 @@ export function planWindows(
   };
   const rewritten = rewrite(values, replace);
 
+  // PostgreSQL expands such a call once for the window and the select list together.
+  if (context.returnsSet([...calls.values()]))
+    throw new Unsupported("a window uses a set-returning function");
+
   let operator = input;
   const partitionOf = ({ call }: { call: FuncCall }): Node[] => call.over?.partitionClause ?? [];
   for (const key of new Set([...calls.values()].map((each) => treeKey(partitionOf(each))))) {
