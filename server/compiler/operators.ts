@@ -99,6 +99,8 @@ export interface ApplySource {
   input: Operator;
   /** A changed row of the source matters only to left rows that meet all of these. */
   touches: Node[];
+  /** And first these, which read only the left row, and may keep the others from failing. */
+  guards: Node[];
 }
 
 /** Runs a subquery for each left row, and adds its columns. */

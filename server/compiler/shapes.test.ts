@@ -137,6 +137,10 @@ const SHAPES = {
   "a subquery that is spelled in part like the grouping around it": `SELECT customer_id, count(*), count(1) AS ones, sum(2) AS twos,
     (SELECT count(*) FROM items WHERE order_id = customer_id) AS items,
     (SELECT count(1) + sum(2) + count('x'::text) FROM items WHERE price = customer_id) AS priced FROM orders GROUP BY 1, 'x'::text`,
+  "a ratio of subqueries that is kept from dividing by zero": `SELECT id, CASE WHEN (SELECT count(*) FROM items WHERE price > 9) > 0
+    THEN (SELECT count(*) FROM items) / (SELECT count(*) FROM items WHERE price > 9) ELSE 0 END FROM customers`,
+  "a subquery with its guard inside":
+    "SELECT id, (SELECT count(*) FROM orders o WHERE c.id <> 0 AND o.id = 12 / c.id) FROM customers c",
   unnest: "SELECT tag, n, count(*) FROM customers, unnest(tags) WITH ORDINALITY AS t (tag, n) GROUP BY 1, 2",
   "a function with column definitions": "SELECT id, r.a FROM customers, json_to_record(profile) AS r (a int)",
   "a set-returning target": "SELECT id, unnest(tags) FROM customers",

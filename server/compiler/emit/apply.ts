@@ -3,7 +3,7 @@ import type { Emitter } from "./emitter";
 import { byImage, condense, ownField, WEIGHT } from "./fields";
 import type { Rule } from "./maintenance";
 import { rowsOf } from "./program";
-import { list, renderApply, unionAll } from "./render";
+import { conjunction, list, renderApply, unionAll } from "./render";
 import { rowsMatching } from "./restrict";
 import { changeFields, difference, matching, storedRows } from "./store";
 
@@ -25,7 +25,12 @@ export function applyRule(emitter: Emitter, operator: Apply): Rule {
       const once = `SELECT ${list(input.columns, "1 AS w")} FROM`;
       const everyRow = `${once} (${storedRows(store)}) s WHERE is_first`;
       const bySource = sources.map((source) =>
-        rowsMatching(left, everyRow, emitter.deltaBatch(source.input), source.touches),
+        rowsMatching(
+          left,
+          `${everyRow} AND ${conjunction(source.guards)}`,
+          emitter.deltaBatch(source.input),
+          source.touches,
+        ),
       );
       const touched = emitter.program.compute(
         [...left, WEIGHT],

@@ -49,7 +49,7 @@ export function inexactText(fields: Field[], alias?: string): string[] {
 }
 
 /** A row's image: expressions that are equal for two rows only if the rows are identical. */
-function image(fields: Field[], alias?: string): string[] {
+export function image(fields: Field[], alias?: string): string[] {
   const exact = fields.filter((field) => field.equalMeansIdentical);
   return [...exact.map((field) => plain(field, alias)), ...inexactText(fields, alias)];
 }

@@ -73,7 +73,7 @@ function copyOf(context: PlanContext, view: SourceRelation, ids: ColumnId[]): Op
     `SELECT ${view.columns.map((each) => `copied.${quoteIdentifier(each)}`)} FROM ${view.sqlName} AS copied
      WHERE EXISTS (SELECT ${version} FROM ${name})`,
   );
-  const sources = [{ name, input: watcher, touches: [] }];
+  const sources = [{ name, input: watcher, touches: [], guards: [] }];
   return {
     ...apply,
     label: `Copy of ${view.sqlName}`,

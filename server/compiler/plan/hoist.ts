@@ -2,7 +2,16 @@ import type { Node } from "libpg-query";
 import type { ColumnId, Operator } from "../operators";
 import { asColumn, column } from "../syntax/columns";
 import { expression, selectOf } from "../syntax/text";
-import { as, conjunctsOf, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tree";
+import {
+  as,
+  conjunctsOf,
+  findAll,
+  nameParts,
+  required,
+  rewrite,
+  rewriteChildren,
+  treeKey,
+} from "../syntax/tree";
 import { compute, filter, join, maintained, project, single } from "./build";
 import { covers } from "./conditions";
 import type { PlanContext } from "./context";
@@ -67,7 +76,14 @@ export function hoist<Tree>(context: PlanContext, given: Operator, written: Tree
   const scalars = new Map<string, [Operator, ColumnId]>();
   const perRow = new Map<string, { id: ColumnId; value: Node }>();
   const comparisons = new Map<string, { id: ColumnId; moving: MovingComparison }>();
+  // Under a CASE, (SELECT …) / (SELECT …) may be kept from dividing by zero, so only its subqueries are taken.
+  const underCase = (node: Node): Node | undefined => {
+    const joinsSubqueries =
+      !("SubLink" in node) && findAll("SubLink", node).length > 0 && context.freeColumns(node).length === 0;
+    return joinsSubqueries ? undefined : replace(node);
+  };
   const replace = (node: Node): Node | undefined => {
+    if ("CaseExpr" in node) return isRowLocal(node) ? node : rewriteChildren(node, underCase);
     if (!isWholeValue(context, node)) return undefined;
     if (isRowLocal(node)) return node;
     const key = treeKey(node);

@@ -58,7 +58,8 @@ function sourcesOf(context: PlanContext, left: Operator, subquery: SelectStmt): 
       const operand = comparisonBetween(conjunct, source.columns, outer)?.first;
       return operandOrigin(searchable(source), operand);
     });
-    return [{ name, touches, input: isSearched ? searchable(source) : maintained(source) }];
+    const guards = usable.filter((conjunct) => covers(context, [left], conjunct));
+    return [{ name, touches, guards, input: isSearched ? searchable(source) : maintained(source) }];
   });
 }
 

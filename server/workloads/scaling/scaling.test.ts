@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
+import { createView } from "../../views/create";
 import { explainView } from "../../views/explain";
 import { FEW_CUSTOMERS, growth, growthAfterChanges, IS_LONG, openShop } from "./growth";
 import { KEYED_QUERIES, UNKEYED_QUERIES } from "./operators";
@@ -88,6 +90,22 @@ test.each(Object.entries(UNKEYED_QUERIES))(
     if (grown.length > 0) expect(await explainedCosts(v)).toContain("a pass over stored rows");
   },
 );
+
+test.each([
+  "NOT EXISTS (SELECT FROM readings b WHERE b.sensor = a.sensor AND b.id > a.id)",
+  "EXISTS (SELECT FROM readings b WHERE b.sensor = a.sensor AND b.id <> a.id)",
+  "EXISTS (SELECT FROM readings b WHERE b.sensor = a.sensor)",
+])("a change to a large group does not read it once for each of its rows under %s", async (condition) => {
+  const group = 1000;
+  const { db, run } = await testDatabase();
+  await run(`CREATE TABLE readings AS SELECT n AS id, n % 20 AS sensor FROM generate_series(1, ${20 * group}) n;
+             CREATE INDEX ON readings (sensor, id); ANALYZE readings`);
+  await createView(db, { name: "v", query: `SELECT id FROM readings a WHERE ${condition}`, refresh: "fast" });
+  // A hash join would read each row once, however often it then compared it.
+  await run("INSERT INTO readings VALUES (999999, 1); SET enable_hashjoin = off");
+  const reads = await rowsReadBy(run, () => run("SELECT tidemark.refresh('v')"));
+  expect(reads.readings).toBeLessThan(50 * group);
+});
 
 test("without the advised index a join scans, as explain says", async () => {
   const v = KEYED_QUERIES["an inner join"];
