@@ -202,6 +202,7 @@ CREATE TABLE "tidemark"."mview_states" (
 	"is_synced" boolean DEFAULT false NOT NULL,
 	"last_refresh_at" timestamp with time zone,
 	"released_because" text,
+	"plan_error" text,
 	"fingerprint" jsonb,
 	"complete_ms" double precision,
 	"fast_ms_per_row" double precision

@@ -73,6 +73,8 @@ export const mviewStates = tidemark.table("mview_states", {
   lastRefreshAt: moment(),
   /** Who took its position away and why, until its next refresh. */
   releasedBecause: text(),
+  /** The error for which its last complete refresh could not fill the fast plan's stores. */
+  planError: text(),
   /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
   fingerprint: jsonb(),
   /** Recent timings, from which FORCE chooses its method. */

@@ -37,6 +37,27 @@ test.each([
   expect((await check()).rows_added).toBeGreaterThan(0);
 });
 
+test.each(["DROP TABLE late", "ALTER TABLE parts DETACH PARTITION late"])(
+  "a partition that is added, written to and gone again between two refreshes is noticed: %s",
+  async (removal) => {
+    const { run, check } = await shop(
+      { query: "SELECT count(*), sum(n) FROM parts" },
+      "CREATE TABLE parts (n int) PARTITION BY LIST (n); CREATE TABLE early PARTITION OF parts FOR VALUES IN (1)",
+    );
+    for (const change of ["SELECT", "ALTER TABLE parts RENAME n TO m"]) {
+      await run("DROP TABLE IF EXISTS late; CREATE TABLE late PARTITION OF parts FOR VALUES IN (2)");
+      await run(`${change}; INSERT INTO parts VALUES (1), (2)`);
+      await run(removal);
+      expect(await check("force")).toMatchObject({
+        method: "complete",
+        reason: expect.stringContaining("a partition of"),
+      });
+      await run("INSERT INTO parts VALUES (1)");
+      await check();
+    }
+  },
+);
+
 test("the application's lastval() is still its own after a logged write", async () => {
   const { run, value } = await shop();
   await run("CREATE SEQUENCE tickets START 700; SELECT nextval('tickets')");

@@ -9,6 +9,7 @@ DECLARE
   open_stone text := format('%L::regclass', format('tidemark.log_%s_open', log_id)::regclass::oid);
   is_timestamp_log boolean := tidemark.is_timestamp_log(log_id);
   stamp text := 'stone, seq, at, ' || tidemark.stamp_expression(is_timestamp_log, 'at');
+  is_partitioned boolean := tidemark.is_partitioned(tidemark.log_base_table(log_id));
   log_columns text[];
   names text[];
   guard text;
@@ -25,7 +26,8 @@ BEGIN
 
   SELECT string_agg(
     format(E'TG_OP = %L AND TG_LEVEL = %L THEN\n      %s;', operation, fired.level,
-           tidemark.capture_insert(log_id, log_columns, names, operation, stamp, fired.old_rows, fired.new_rows)),
+           tidemark.capture_insert(log_id, log_columns, names, operation, stamp, fired.old_rows, fired.new_rows,
+                                   CASE WHEN is_partitioned THEN 'TG_RELID' END)),
     E'\n    ELSIF ' ORDER BY fired.level DESC, operation DESC)
   INTO inserts
   FROM unnest('{INSERT,UPDATE,DELETE}'::text[]) AS operation,
@@ -52,11 +54,11 @@ BEGIN
   ELSE
     EXECUTE tidemark.capture_insert(%1$s, %6$L, %2$s, TG_OP, '$1, $2, $3, ' || tidemark.stamp_expression(%7$L, '$3'),
       CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($4).*)' ELSE 'old_rows' END,
-      CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($5).*)' ELSE 'new_rows' END)
-    USING tidemark.stone_for_writer(%4$s), seq, at, OLD, NEW;
+      CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($5).*)' ELSE 'new_rows' END, %8$L)
+    USING tidemark.stone_for_writer(%4$s), seq, at, OLD, NEW, TG_RELID;
   END IF;
   RETURN NULL;
-END$body$, log_id, guard, names, open_stone, inserts, log_columns, is_timestamp_log));
+END$body$, log_id, guard, names, open_stone, inserts, log_columns, is_timestamp_log, CASE WHEN is_partitioned THEN '$6' END));
 
   UPDATE tidemark.mlogs SET captured_names = names WHERE id = log_id;
 END $$;

@@ -25,7 +25,7 @@ BEGIN
   GROUP BY v.id
   UNION ALL
   SELECT 'needs_complete', v.id, format('%s is FAST, and its refreshes fail because %s.', tidemark.view_name(v.id), reason),
-         'Refresh it once with method complete.', NULL
+         'Refresh it once with method complete. If that does not help, make it FORCE.', NULL
   FROM (SELECT v.id FROM tidemark.mviews v JOIN tidemark.mview_states s ON s.view_id = v.id
         WHERE v.refresh_method = 'fast' AND (s.position).snapshot IS NOT NULL AND tidemark.view_is_intact(v.id) OFFSET 0) AS v,
        LATERAL (SELECT b.reason FROM tidemark.view_backlog(v.id) AS b WHERE b.state = 'needs complete refresh') AS found

@@ -7,8 +7,8 @@ DECLARE
   stone text := format('log_%s_stone_%s', log_id, added);
 BEGIN
   EXECUTE format('CREATE TABLE tidemark.%I (LIKE tidemark.log_%s)', stone, log_id);
-  EXECUTE format('ALTER TABLE tidemark.%I REPLICA IDENTITY FULL', stone);
   EXECUTE format('CREATE TRIGGER emptied AFTER DELETE OR TRUNCATE ON tidemark.%I EXECUTE FUNCTION tidemark.note_emptied(%s)', stone, log_id);
+  EXECUTE format('ALTER TABLE tidemark.%I REPLICA IDENTITY FULL, ENABLE ALWAYS TRIGGER emptied', stone);
   EXECUTE format('ALTER TABLE tidemark.log_%s ATTACH PARTITION tidemark.%I FOR VALUES IN (%s)', log_id, stone, added);
   PERFORM tidemark.make_private(stone);
   INSERT INTO tidemark.stones (log_id, number) VALUES (log_id, added);

@@ -9,7 +9,7 @@ BEGIN
   ELSIF state.position IS NULL THEN
     RETURN coalesce(state.released_because, 'it has no position in its logs');
   ELSIF state.fingerprint IS NULL THEN
-    RETURN 'its last refresh could not prepare for a fast one';
+    RETURN concat_ws(': ', 'its last refresh could not prepare for a fast one', state.plan_error);
   ELSIF NOT fingerprint -> 'routines' @> (state.fingerprint -> 'routines') THEN
     RETURN 'a function that it calls was replaced';
   ELSIF NOT fingerprint -> 'types' @> (state.fingerprint -> 'types') THEN

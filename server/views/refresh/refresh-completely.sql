@@ -5,14 +5,17 @@
 -- the definition has the last word.
 CREATE OR REPLACE FUNCTION tidemark.refresh_completely(view_id integer, through_plan boolean) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  failure text;
 BEGIN
   IF through_plan AND to_regclass(format('tidemark.v%s_rebuild', view_id)) IS NOT NULL THEN
     BEGIN
       EXECUTE format('INSERT INTO tidemark.v%s_rebuild DEFAULT VALUES', view_id);
       RETURN;
     EXCEPTION WHEN SQLSTATE 'TM001' OR data_exception OR cardinality_violation OR raise_exception OR check_violation THEN
-      NULL;
+      failure := SQLERRM;
     END;
   END IF;
   EXECUTE format('INSERT INTO tidemark.v%s_refill DEFAULT VALUES', view_id);
+  UPDATE tidemark.mview_states s SET plan_error = failure WHERE s.view_id = refresh_completely.view_id AND failure IS NOT NULL;
 END $$;

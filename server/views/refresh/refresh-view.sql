@@ -31,7 +31,8 @@ BEGIN
     EXCEPTION
       WHEN SQLSTATE 'TM001' THEN
         reason := SQLERRM;
-      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded THEN
+      -- A batch over 1 GB is reported as an internal error.
+      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded OR internal_error THEN
         reason := 'applying its changes failed: ' || SQLERRM;
     END;
   END IF;

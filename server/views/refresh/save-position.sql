@@ -7,6 +7,6 @@ CREATE OR REPLACE FUNCTION tidemark.save_position(
 BEGIN
   UPDATE tidemark.mview_states s
   SET position = taken, fingerprint = fingerprint, last_refresh_at = taken.taken_at,
-      sync_position = moment, is_synced = is_synced, released_because = NULL
+      sync_position = moment, is_synced = is_synced, released_because = NULL, plan_error = NULL
   WHERE s.view_id = view_id;
 END $$;

@@ -151,6 +151,11 @@ test.each([
     "CREATE FUNCTION freshen() RETURNS text LANGUAGE plpgsql AS $$ BEGIN RETURN tidemark.refresh('sales'); END $$",
     `SELECT 1; ${NEW_ORDER} RETURNING freshen(); SELECT 2`,
   ],
+  [
+    "a statement that only seems to end",
+    "SELECT",
+    `${NEW_ORDER} -- add; select it\n RETURNING '; select', tidemark.refresh('sales')`,
+  ],
   ["EXPLAIN ANALYZE", "SELECT", `EXPLAIN ANALYZE ${NEW_ORDER} RETURNING tidemark.refresh('sales')`],
   [
     "a prepared statement",

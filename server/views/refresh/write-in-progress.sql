@@ -7,7 +7,8 @@ CREATE OR REPLACE FUNCTION tidemark.write_in_progress(view_id integer) RETURNS b
 LANGUAGE plpgsql AS $$
 DECLARE
   writes CONSTANT text := '\m(insert|update|delete|merge|copy)\M';
-  reads CONSTANT text := '(^|;)(\s|--[^\n]*\n|/\*([^*]|\*+[^*/])*\*+/)*(select|call)\M[^;]*';
+  reads CONSTANT text := '(^|;)\s*(select|call)\M[^;]*';
+  comments_and_strings CONSTANT text := $re$("[^"]*")|'[^']*'|--[^\n]*|/\*(?:[^*]|\*+[^*/])*\*+/$re$;
   message text := coalesce(current_query(), 'execute');
   callers text;
   outermost text;
@@ -24,7 +25,8 @@ BEGIN
          AND CASE WHEN strpos(callers, p.proname) > 0 THEN tidemark.routine_body(p.oid) ~* writes END))
      -- One message may hold several statements, of which the one under way names the outermost function.
      OR (message ~* (writes || '|\mexecute\M') AND outermost !~ 'inline_code_block'
-         AND (message ~* entry AND regexp_replace(message, reads, ';', 'gi') !~* entry) IS NOT TRUE)
+         AND (message ~* entry AND
+              regexp_replace(regexp_replace(message, comments_and_strings, '\1 ', 'g'), reads, ';', 'gi') !~* entry) IS NOT TRUE)
   THEN
     RETURN EXISTS (
       SELECT FROM pg_catalog.pg_locks l, tidemark.view_inputs(view_id) i

@@ -65,12 +65,18 @@ test.each([
     "to_tsvector('words', 'running ' || id)",
     "ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING FOR asciiword WITH english_stem",
   ],
+  [
+    "a configuration that a function uses is altered",
+    "stems('running ' || id)",
+    "ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING FOR asciiword WITH english_stem",
+  ],
 ])("a view is rebuilt once when %s", async (_, columns, change) => {
   const { run, check } = await shop(
     { query: `SELECT id, ${columns} FROM orders` },
     `${SHOP}; CREATE TYPE mood AS ENUM ('low'); CREATE TYPE place AS (town text, moods mood[]);
      ALTER TABLE orders ADD place place; UPDATE orders SET place = ('Leeds', '{low}');
-     CREATE TEXT SEARCH CONFIGURATION words (COPY = simple)`,
+     CREATE TEXT SEARCH CONFIGURATION words (COPY = simple);
+     CREATE FUNCTION stems(text) RETURNS text LANGUAGE sql IMMUTABLE AS $$ SELECT to_tsvector('public.words', $1)::text $$`,
   );
   await run("ALTER TYPE mood ADD VALUE 'high'");
   await check();

@@ -4,11 +4,9 @@ CREATE OR REPLACE FUNCTION tidemark.view_types(views oid[]) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   types oid[];
-  configurations oid[];
+  configurations oid[] := (SELECT array_agg(oid) FROM pg_ts_config WHERE oid >= 16384);
 BEGIN
-  SELECT array_agg(used.type) FILTER (WHERE used.type >= 16384),
-         array_agg(d.refobjid) FILTER (WHERE d.refclassid = 'pg_ts_config'::regclass)
-  INTO types, configurations
+  SELECT array_agg(used.type) FILTER (WHERE used.type >= 16384) INTO types
   FROM unnest(views) AS v (relid), LATERAL (
     SELECT d.refclassid, d.refobjid, d.refobjsubid
     FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
@@ -18,6 +16,14 @@ BEGIN
     WHEN 'pg_proc'::regclass THEN (SELECT p.prorettype FROM pg_proc p WHERE p.oid = d.refobjid)
     WHEN 'pg_class'::regclass THEN (SELECT a.atttypid FROM pg_attribute a WHERE a.attrelid = d.refobjid AND a.attnum = d.refobjsubid)
   END OFFSET 0) AS used (type);
+  -- A configuration can be chosen by a setting, a column or a function, so any use of text search counts for all.
+  -- These are the OIDs of tsvector, tsquery and regconfig.
+  IF configurations IS NOT NULL THEN
+    IF NOT EXISTS (SELECT FROM pg_rewrite r WHERE r.ev_class = ANY (views) AND r.ev_action::text ~ ':(funcresult|const|var)type (3614|3615|3734) ')
+       AND NOT EXISTS (SELECT FROM tidemark.view_routines(views) r WHERE tidemark.routine_body(r.routine) ~* 'tsvector|tsquery|\mts_') THEN
+      configurations := NULL;
+    END IF;
+  END IF;
   IF types IS NULL AND configurations IS NULL THEN
     RETURN '{}';
   END IF;
