@@ -127,9 +127,10 @@ test("the doctor fixes only what was confirmed", async ({ page, visit, database 
   await button(dialog, "Fix 1 problem").click();
   await expect(dialog).toBeHidden();
   await page.mouse.move(0, 0);
-  await expect(panel(page, "Problems")).toContainText("No problems.");
-  await visit("/views/1");
+  await expect(panel(page, "Problems")).toContainText("public.totals is FAST, and its refreshes fail");
   await button(page, "Completely refresh public.totals").click();
   await expect(page.getByText("Refreshed public.totals: complete")).toBeVisible();
+  await page.mouse.move(0, 0);
+  await expect(panel(page, "Problems")).toContainText("No problems.");
   expect(await differingRows(database, "totals")).toBe(0);
 });
