@@ -6,7 +6,7 @@ import { describeError } from "../errors";
 /** Others queue behind a lock request, and one that waits while holding locks can make them a deadlock's victim. */
 export const GIVE_UP_LOCK_WAITS = sql`SET LOCAL lock_timeout = '200ms'`;
 const RETRY_FOR_MS = 30_000;
-const LOCK_FAILURES = ["55P03", "40P01"];
+export const LOCK_FAILURES = ["55P03", "40P01"];
 
 /**
  * Runs DDL: one set-up at a time, as the catalog's owner, giving up each lock wait quickly and then

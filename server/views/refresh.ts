@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import pRetry, { type Options as RetryOptions } from "p-retry";
-import { GIVE_UP_LOCK_WAITS } from "../catalog/setup-transaction";
+import { GIVE_UP_LOCK_WAITS, LOCK_FAILURES } from "../catalog/setup-transaction";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { type FoundView, findView } from "./find";
@@ -70,7 +70,7 @@ const WAIT_FOR_OTHERS: RetryOptions = {
   forever: true,
   minTimeout: 10,
   factor: 1,
-  shouldRetry: (error) => ["55P03", "40P01", "40001"].includes(describeError(error).code),
+  shouldRetry: (error) => [...LOCK_FAILURES, "40001"].includes(describeError(error).code),
 };
 
 export async function refreshView(

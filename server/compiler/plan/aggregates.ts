@@ -33,10 +33,6 @@ export function aggregate(input: Operator, keys: ColumnId[], calls: AggregateCal
   };
 }
 
-function isBuiltIn(context: PlanContext, call: FuncCall): boolean {
-  return context.routinesFor(call).every((routine) => routine.isBuiltIn);
-}
-
 /** Plans one call, adding to `input` the column that it aggregates. */
 function planCall(
   context: PlanContext,
@@ -53,7 +49,7 @@ function planCall(
     kind === "count" &&
     call.agg_distinct &&
     [...findAll("RowExpr", call.args), ...findAll("SubLink", call.args)].length === 0;
-  if (!kind || (call.agg_distinct && !isExtreme && !countsDistinct) || !isBuiltIn(context, call)) {
+  if (!kind || (call.agg_distinct && !isExtreme && !countsDistinct) || !context.isBuiltIn(call)) {
     // SQL does not promise that an aggregate sees a subquery's order, but PostgreSQL does it and people rely on it.
     const inherits = !call.agg_order && !call.agg_distinct && !call.agg_star && order.length > 0;
     const [operator, local] = hoist(
@@ -81,7 +77,7 @@ function planCall(
 /** bool_or and bool_and as tests of a sum, which a change can be added to. */
 function asTestOfSum(context: PlanContext, call: FuncCall): { sum: FuncCall; test: string } | undefined {
   const name = nameParts(call.funcname).at(-1) ?? "";
-  if (!["bool_or", "bool_and", "every"].includes(name) || !isBuiltIn(context, call)) return undefined;
+  if (!["bool_or", "bool_and", "every"].includes(name) || !context.isBuiltIn(call)) return undefined;
   const [summed, test] = name === "bool_or" ? ["$1::int4", "$1 > 0"] : ["1 - $1::int4", "$1 = 0"];
   const sum = as("FuncCall", expression(`pg_catalog.sum(${summed})`, required(call.args?.[0])));
   return { sum: { ...required(sum), agg_filter: call.agg_filter }, test };
@@ -149,9 +145,9 @@ export function planGrouping<Above>(
   const replace =
     (isInSubquery: boolean) =>
     (node: Node): Node | undefined => {
-      const key = keyOf(node);
       // Within a subquery, what reads no outer column is the subquery's own, as its count(*) is.
       if (isInSubquery && !mentionsAny(node, from.operator.columns)) return node;
+      const key = keyOf(node);
       // A bare literal above the grouping may have another type than the key that is spelled like it.
       if (key && !("A_Const" in node)) return column(required(keys.get(key)));
       if ("SubLink" in node && !isInSubquery) {

@@ -53,6 +53,10 @@ export class PlanContext {
     return this.facts.routines.filter((routine) => routine.name === name);
   }
 
+  isBuiltIn(call: FuncCall): boolean {
+    return this.routinesFor(call).every(({ isBuiltIn }) => isBuiltIn);
+  }
+
   isAggregate(call: FuncCall): boolean {
     const kinds = new Set(this.routinesFor(call).map(({ kind }) => kind));
     if (kinds.has("aggregate") && kinds.has("function")) {

@@ -62,9 +62,7 @@ function withExplicitToday(context: PlanContext, node: Node): Node | undefined {
   const argument = required(call.args[0]);
   // The dead branch gives today the argument's own type, with or without a time zone.
   const today = expression("CASE WHEN false THEN $1 ELSE CURRENT_DATE END", argument);
-  return context.routinesFor(call).every(({ isBuiltIn }) => isBuiltIn)
-    ? { FuncCall: { ...call, args: [today, argument] } }
-    : undefined;
+  return context.isBuiltIn(call) ? { FuncCall: { ...call, args: [today, argument] } } : undefined;
 }
 
 /**

@@ -5,12 +5,13 @@ LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN (
     SELECT min(part) FROM tidemark.mlog_readers r, LATERAL (
-      SELECT format('tidemark.log_%s', log_id) || suffix, true FROM unnest('{"",_table,_open}'::text[]) AS suffix
+      SELECT name FROM unnest('{"",_table,_open}'::text[] || ARRAY(SELECT '_' || c FROM unnest(r.columns) AS c)) AS suffix,
+           format('tidemark.log_%s%s', log_id, suffix) AS name
+      WHERE to_regclass(name) IS NULL
       UNION ALL
-      SELECT format('tidemark.log_%s_%s', log_id, c), true FROM unnest(r.columns) AS c
-      UNION ALL
-      SELECT tidemark.stone_table(log_id, s.number), tidemark.stone_is_attached(log_id, s.number) FROM tidemark.stones s WHERE s.log_id = log_id
-    ) AS needed (part, is_attached)
-    WHERE r.log_id = log_id AND (to_regclass(part) IS NULL OR NOT is_attached) AND tidemark.view_is_intact(r.view_id)
+      SELECT tidemark.stone_table(log_id, s.number) FROM tidemark.stones s
+      WHERE s.log_id = log_id AND NOT tidemark.stone_is_attached(log_id, s.number)
+    ) AS missing (part)
+    WHERE r.log_id = log_id AND tidemark.view_is_intact(r.view_id)
   );
 END $$;

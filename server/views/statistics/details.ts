@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import type { RefreshRecord } from "../../catalog/reads/refresh-history";
 import { type Executor, queryRows } from "../../database/connect";
 
 export interface TableChanges {
@@ -43,16 +44,10 @@ export async function readRefreshDetails(db: Executor, refreshId: number | null)
   };
 }
 
-export interface LastRecord {
-  id: number;
-  startedAt: string;
-  method: "fast" | "complete";
-  success: boolean;
-  /** Why it was complete, or failed. */
-  reason: string | null;
-  refreshScn: number | null;
-  durationMs: number | null;
-}
+export type LastRecord = Pick<
+  RefreshRecord,
+  "id" | "startedAt" | "method" | "success" | "reason" | "refreshScn" | "durationMs"
+>;
 
 export async function readLastRecord(db: Executor, viewId: number): Promise<LastRecord | null> {
   const [last] = await queryRows<LastRecord>(
