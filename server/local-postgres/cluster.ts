@@ -50,7 +50,7 @@ async function launch(
   settings: Record<string, string>,
 ): Promise<Cluster> {
   const password = readFileSync(folder.passwordFile, "utf8");
-  const port = await getPort({ host: "127.0.0.1" });
+  const port = settings.port ?? (await getPort({ host: "127.0.0.1" }));
   const flags = Object.entries({
     port,
     listen_addresses: "127.0.0.1",

@@ -9,6 +9,7 @@ export type Session = (text: string) => Promise<Record<string, unknown>[]>;
 export interface TestDatabase {
   /** As `dba`, a non-superuser who owns the database. */
   db: Database;
+  name: string;
   url: string;
   run: Session;
   /** The first column of the first row. */
@@ -35,13 +36,10 @@ function openSession(url: string): Session & { end(): Promise<void> } {
   return Object.assign(session, { end: () => client.end({ timeout: 0 }) });
 }
 
-/** A database of the running test's own, dropped when the test ends. */
-export async function testDatabase({ installed = true } = {}): Promise<TestDatabase> {
-  const name = uniqueName("test");
-  const admin = openSession(inject("superuserUrl"));
-  await admin(`CREATE DATABASE ${name} OWNER dba TEMPLATE ${installed ? "installed" : "template0"}`);
+/** Connections to a database that exists, closed when the test ends. `server` is a superuser's URL. */
+export function openDatabase(server: string, name: string): TestDatabase {
   const urlFor = (role: string): string =>
-    Object.assign(new URL(inject("superuserUrl")), { username: role, pathname: name }).href;
+    Object.assign(new URL(server), { username: role, pathname: name }).href;
   const db = connect(urlFor("dba"));
   const sessions: ReturnType<typeof openSession>[] = [];
   const session = (role = "dba"): Session => {
@@ -52,11 +50,11 @@ export async function testDatabase({ installed = true } = {}): Promise<TestDatab
   onTestFinished(async () => {
     await Promise.all(sessions.map((opened) => opened.end()));
     await disconnect(db);
-    await admin(`DROP DATABASE ${name} WITH (FORCE)`).finally(admin.end);
   });
   const run = session();
   return {
     db,
+    name,
     url: urlFor("dba"),
     run,
     value: async (text) => Object.values((await run(text))[0] ?? {})[0],
@@ -64,8 +62,30 @@ export async function testDatabase({ installed = true } = {}): Promise<TestDatab
     urlFor,
     async createRole(): Promise<string> {
       const role = uniqueName("role");
-      await admin(`CREATE ROLE ${role} LOGIN PASSWORD '${new URL(inject("superuserUrl")).password}'`);
+      await runOnce(server, `CREATE ROLE ${role} LOGIN PASSWORD '${new URL(server).password}'`);
       return role;
     },
   };
+}
+
+/** Runs a statement on a connection of its own. */
+export function runOnce(url: string, text: string): ReturnType<Session> {
+  const session = openSession(url);
+  return session(text).finally(session.end);
+}
+
+/** A database of the running test's own. On the shared server, it is dropped when the test ends. */
+export async function testDatabase({
+  installed = true,
+  server = inject("superuserUrl"),
+} = {}): Promise<TestDatabase> {
+  const name = uniqueName("test");
+  await runOnce(
+    server,
+    `CREATE DATABASE ${name} OWNER dba TEMPLATE ${installed ? "installed" : "template0"}`,
+  );
+  if (server === inject("superuserUrl")) {
+    onTestFinished(async () => void (await runOnce(server, `DROP DATABASE ${name} WITH (FORCE)`)));
+  }
+  return openDatabase(server, name);
 }

@@ -27,8 +27,8 @@ export interface Shop extends TestDatabase {
 }
 
 /** Two small tables, the view `sales` over them, and `expected`, the same query as a plain view. */
-export async function shop(view: Partial<NewView> = {}, schema = SHOP): Promise<Shop> {
-  const database = await testDatabase();
+export async function shop(view: Partial<NewView> = {}, schema = SHOP, server?: string): Promise<Shop> {
+  const database = await testDatabase({ server });
   await database.run(`${schema}; CREATE VIEW expected AS ${view.query ?? SALES}`);
   await createView(database.db, { name: "sales", query: SALES, ...view });
   return {
