@@ -2,6 +2,7 @@ CREATE TABLE "tidemark"."audit" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"at" timestamp with time zone NOT NULL,
 	"actor" text NOT NULL,
+	"source" text NOT NULL,
 	"action" text NOT NULL,
 	"subject" text,
 	"detail" text
@@ -257,6 +258,7 @@ ALTER TABLE "tidemark"."log_policies" ADD CONSTRAINT "log_policies_log_id_mlogs_
 ALTER TABLE "tidemark"."retention_marks" ADD CONSTRAINT "retention_marks_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "audit_by_kind" ON "tidemark"."audit" USING btree ("action","source","id");--> statement-breakpoint
 CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sampled_at");--> statement-breakpoint
 CREATE INDEX "log_samples_by_span" ON "tidemark"."log_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint

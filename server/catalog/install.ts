@@ -20,6 +20,7 @@ export function installScript(fromVersion = 0): string {
     `INSERT INTO tidemark.settings (catalog_version, routines_hash) VALUES (${migrations.length}, '${routinesHash}')
 ON CONFLICT (singleton) DO UPDATE
 SET catalog_version = excluded.catalog_version, routines_hash = excluded.routines_hash;`,
+    `SELECT tidemark.write_audit('install', NULL, '${fromVersion ? `from version ${fromVersion} to ` : ""}version ${migrations.length}');`,
     // A migration keeps the grants that a DBA has made since the install.
     fromVersion === 0
       ? "SELECT tidemark.make_private('');"

@@ -16,6 +16,9 @@ interface Interruption {
   stopsItself?: boolean;
 }
 
+/** The application_name by which tidemark.audit_source() knows a command. */
+const CLI_SESSION = "tidemark cli";
+
 /** How long interrupted work gets to undo itself, as `create` does by dropping a half-made view. */
 const UNWIND_MS = 5000;
 
@@ -29,7 +32,7 @@ async function runInterruptibly(
   signal: AbortSignal,
   options: GlobalOptions,
 ): Promise<void> {
-  const name = `tidemark ${randomBytes(6).toString("hex")}`;
+  const name = `${CLI_SESSION} ${randomBytes(6).toString("hex")}`;
   db.$client.options.connection.application_name = name;
   const endSessions = async (): Promise<void> => {
     const other = connect(databaseUrl(options));
@@ -69,6 +72,9 @@ export async function withDatabase(
 
 /** As withDatabase, for the commands that need this build's catalog. */
 export function withCatalog(options: GlobalOptions, work: Work, interruption?: Interruption): Promise<void> {
-  const checked: Work = (db, signal) => requireCatalog(db).then(() => work(db, signal));
+  const checked: Work = (db, signal) => {
+    if (interruption?.stopsItself) db.$client.options.connection.application_name = CLI_SESSION;
+    return requireCatalog(db).then(() => work(db, signal));
+  };
   return withDatabase(options, checked, interruption);
 }

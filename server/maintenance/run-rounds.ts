@@ -1,4 +1,5 @@
 import pRetry from "p-retry";
+import { writeAudit } from "../audit/write";
 import type { Database } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { enforceCaps } from "../logs/cap/enforce";
@@ -63,6 +64,7 @@ async function runRound(context: Context, task: Task): Promise<RoundLog> {
 
 /** Runs one whole round of every task now, whatever is due. A round that fails is returned, not thrown. */
 export async function runRoundsOnce(db: Database, clock: Clock = databaseClock): Promise<RoundLog[]> {
+  await db.transaction((tx) => writeAudit(tx, "maintain", null, "one round of every task"));
   // First, so that the purge takes what a release lets go.
   await exclusively(db, "size caps", enforceCaps);
   const logs: RoundLog[] = [];

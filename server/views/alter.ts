@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { describeChanges, writeAudit } from "../audit/write";
 import { mviewStates, mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
 import type { Database } from "../database/connect";
@@ -30,6 +31,7 @@ export async function alterView(
       .set({ refreshMethod: refresh, targetLag })
       .where(eq(mviews.id, view.id))
       .returning({ completeOnlyReason: mviews.completeOnlyReason });
+    await writeAudit(tx, "alter", view.name, describeChanges({ refresh, targetLag }));
     // Whatever kept it from having a fast plan may have gone.
     if (refresh && refresh !== "complete" && altered?.completeOnlyReason) await recompile(tx, view.id);
   });

@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { writeAudit } from "../audit/write";
 import { type PublicationConsent, requirePublicationConsent } from "../catalog/publications";
 import { type LOG_KINDS, mviewStates, mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
@@ -109,6 +110,7 @@ async function register(
       targetLag: view.targetLag === undefined ? usualLag : view.targetLag,
     })
     .where(eq(mviews.id, id));
+  await writeAudit(tx, "create", name, query.text);
   return { id, name, explanation };
 }
 

@@ -54,7 +54,12 @@ export async function removeView(tx: Executor, viewId: number): Promise<DroppedV
 }
 
 export function dropViewById(db: Database, viewId: number): Promise<DroppedView> {
-  return setupTransaction(db, (tx) => removeView(tx, viewId));
+  return setupTransaction(db, async (tx) => {
+    await tx.execute(sql`
+      SELECT tidemark.write_audit('drop', tidemark.view_name(id), 'Its query was: ' || query)
+      FROM tidemark.mviews WHERE id = ${viewId}`);
+    return removeView(tx, viewId);
+  });
 }
 
 export async function dropView(db: Database, name: string): Promise<DroppedView> {

@@ -35,6 +35,9 @@ export async function repairView(db: Database, viewId: number): Promise<void> {
   const found = await diagnose(db);
   if (!found.isOutdated && !found.lacksTriggers) return;
   await setupTransaction(db, async (tx) => {
+    await tx.execute(sql`
+      SELECT tidemark.write_audit('repair', tidemark.view_name(${viewId}::int),
+        ${found.isOutdated ? "Compiled the view again." : "Put its logs' triggers back."}::text)`);
     if ((await diagnose(tx)).isOutdated) await recompile(tx, viewId);
     await tx.execute(sql`SELECT tidemark.place_triggers(log_id) FROM (${unsoundLogs}) unsound`);
   });

@@ -7,4 +7,5 @@ DECLARE
   period integer := tidemark.checked_retention(days);
 BEGIN
   UPDATE tidemark.mviews SET retention_period = period WHERE id = target;
+  PERFORM tidemark.write_audit('retention', tidemark.view_name(target), 'retention_period = ' || coalesce(period::text, 'default'));
 END $$;

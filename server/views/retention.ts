@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { writeAudit } from "../audit/write";
 import { settings } from "../catalog/schema/settings";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { TidemarkError } from "../errors";
@@ -52,5 +53,8 @@ export async function previewRetention(db: Database, name: string, days: Retenti
 
 /** Sets the period of every view that has none of its own. */
 export async function setDefaultRetention(db: Executor, days: RetentionPeriod): Promise<void> {
-  await db.update(settings).set({ defaultRetentionPeriod: checked(days) ?? sql`DEFAULT` });
+  await db.transaction(async (tx) => {
+    await tx.update(settings).set({ defaultRetentionPeriod: checked(days) ?? sql`DEFAULT` });
+    await writeAudit(tx, "retention", null, `default_retention_period = ${days ?? "default"}`);
+  });
 }

@@ -1,8 +1,8 @@
 -- What the server's refresher does for the caps, for maintain(): refreshes one of cap_laggards(), unless it
 -- is being refreshed or failed a moment ago. A failure, even by statement_timeout, is recorded and warned of,
--- and ends nothing else.
+-- and ends nothing else. It goes by a server's name, because the audit leaves out scheduled refreshes.
 CREATE OR REPLACE FUNCTION tidemark.refresh_laggard() RETURNS void
-LANGUAGE plpgsql SET lock_timeout = '250ms' AS $$
+LANGUAGE plpgsql SET lock_timeout = '250ms' SET application_name = 'tidemark' AS $$
 DECLARE
   started_at timestamptz := clock_timestamp();
   laggard integer;

@@ -122,7 +122,9 @@ test("an object that reuses an orphan's OID or name is named, and never touched"
 
   await repairAll(t);
   expect(await t.run("TABLE totals UNION ALL TABLE heir")).toEqual([{ n: 1 }, { n: 2 }]);
-  expect(await t.value("SELECT detail FROM tidemark.audit")).toContain("FROM orders GROUP BY 1");
+  expect(await t.value("SELECT detail FROM tidemark.audit WHERE action = 'repair'")).toContain(
+    "FROM orders GROUP BY 1",
+  );
 });
 
 test("a finding that no longer stands is not repaired", async () => {

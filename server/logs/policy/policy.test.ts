@@ -60,7 +60,7 @@ test("a bad value is named with what would do, and changes nothing", async () =>
   }
   await expect(setSystemPolicy(t.db, { parallel: "9" })).rejects.toMatchObject({ code: "invalid_policy" });
   expect(await readLogPolicy(t.db, "orders")).toEqual(before);
-  expect(await t.value("SELECT count(*) FROM tidemark.audit")).toBe(0);
+  expect(await t.value("SELECT count(*) FROM tidemark.audit WHERE action = 'policy'")).toBe(0);
 });
 
 test("a log inherits the system's batch size until it has its own", async () => {
@@ -74,7 +74,11 @@ test("a log inherits the system's batch size until it has its own", async () => 
   const { settings } = await setLogPolicy(t.db, "orders", { batchRows: "default" });
   expect(settings.batchRows).toEqual({ value: "10", isInherited: true });
   expect(await t.purgeLog()).toBe(10);
-  expect(await t.run("SELECT actor, subject, detail FROM tidemark.audit ORDER BY id LIMIT 2")).toEqual([
+  expect(
+    await t.run(
+      "SELECT actor, subject, detail FROM tidemark.audit WHERE action = 'policy' ORDER BY id LIMIT 2",
+    ),
+  ).toEqual([
     { actor: "dba", subject: null, detail: "purge_batch_rows = 10" },
     { actor: "dba", subject: "public.orders", detail: "batch_rows = 25" },
   ]);

@@ -8,6 +8,9 @@ BEGIN
   -- Most who are in the way are gone in a moment.
   FOR attempt IN 1..5 LOOP
     step := tidemark.tend_log(log_id, by_hand => true);
+    IF step.row_count > 0 THEN
+      PERFORM tidemark.write_audit('purge', tidemark.log_name(log_id), format('%s rows', step.row_count));
+    END IF;
     IF step.status <> 'busy' THEN RETURN step.row_count; END IF;
     PERFORM pg_sleep(0.05);
   END LOOP;

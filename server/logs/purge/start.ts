@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { writeAudit } from "../../audit/write";
 import { type Database, queryRow, queryRows } from "../../database/connect";
 import { TidemarkError } from "../../errors";
 import { findLog, type LogName } from "../find";
@@ -40,6 +41,7 @@ export async function startPurge(db: Database, table: LogName, request: PurgeReq
             ON CONFLICT (request_id) DO NOTHING RETURNING id`,
       );
       if (started) {
+        await writeAudit(tx, "purge", log.table, `run ${started.id}`);
         await tx.execute(sql`
           DELETE FROM tidemark.purge_runs r
           WHERE id <= ${started.id - RUNS_KEPT} AND tidemark.run_status(r) NOT IN ('queued', 'running')`);

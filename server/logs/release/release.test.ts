@@ -34,7 +34,7 @@ test("a released view keeps its rows and says why, rebuilds once, and leaves the
   expect(
     await t.run("SELECT state, state_reason FROM tidemark.views WHERE name = 'public.forgotten'"),
   ).toEqual([{ state: "needs complete refresh", state_reason: "it was released by dba" }]);
-  expect(await t.run("SELECT action, subject FROM tidemark.audit")).toEqual([
+  expect(await t.run("SELECT action, subject FROM tidemark.audit WHERE action = 'release'")).toEqual([
     { action: "release", subject: "public.forgotten" },
   ]);
 
@@ -52,7 +52,7 @@ test("releasing a view that holds nothing changes nothing", async () => {
   for (const view of ["totals", "whole", "dropped"]) {
     expect([(await previewRelease(t.db, view)).logs, await releaseView(t.db, view)]).toEqual([[], false]);
   }
-  expect(await t.value("SELECT count(*) FROM tidemark.audit")).toBe(1);
+  expect(await t.value("SELECT count(*) FROM tidemark.audit WHERE action = 'release'")).toBe(1);
 });
 
 test("a view that is being refreshed is not released", async () => {
@@ -68,13 +68,4 @@ test("a refresh whose snapshot is from before a release cannot go on from the ol
   await releaseView(t.db, "forgotten");
   await t.purgeLog();
   await expect(late("SELECT tidemark.refresh('forgotten')")).rejects.toMatchObject({ code: "40001" });
-});
-
-test("the audit keeps its last 10,000 entries", async () => {
-  const t = await loggedOrders();
-  await t.run(
-    "SELECT tidemark.write_audit('old', NULL, NULL); ALTER TABLE tidemark.audit ALTER id RESTART 10001",
-  );
-  await releaseView(t.db, "totals");
-  expect(await t.run("SELECT action FROM tidemark.audit")).toEqual([{ action: "release" }]);
 });

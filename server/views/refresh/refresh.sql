@@ -6,6 +6,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   view_id integer := tidemark.view_id(view);
   detail text;
+  stats tidemark.refresh_stats;
 BEGIN
   method := lower(btrim(method));
   IF method NOT IN ('fast', 'force', 'complete') THEN
@@ -25,7 +26,9 @@ BEGIN
     FROM tidemark.view_inputs(view_id) i WHERE i.upstream_id IS NOT NULL ORDER BY i.upstream_id;
   END IF;
   BEGIN
-    RETURN tidemark.refresh_view(view_id, method);
+    stats := tidemark.refresh_view(view_id, method);
+    PERFORM tidemark.write_audit('refresh', tidemark.view_name(view_id), concat_ws(': ', stats.method, stats.reason));
+    RETURN stats;
   EXCEPTION WHEN unique_violation THEN
     GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
     PERFORM tidemark.report_duplicate(view_id, detail);

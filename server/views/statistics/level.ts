@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { writeAudit } from "../../audit/write";
 import { settings } from "../../catalog/schema/settings";
 import { mviews, STATS_LEVELS } from "../../catalog/schema/views";
 import { type Executor, queryRow } from "../../database/connect";
@@ -27,13 +28,19 @@ export async function readStatsLevel(db: Executor, viewId?: number): Promise<Sta
 
 /** Null inherits the system's level. */
 export async function setStatsLevel(db: Executor, name: string, level: StatsLevel | null): Promise<void> {
-  const { id } = await findView(db, name);
-  await db.update(mviews).set({ statsLevel: level }).where(eq(mviews.id, id));
+  const view = await findView(db, name);
+  await db.transaction(async (tx) => {
+    await tx.update(mviews).set({ statsLevel: level }).where(eq(mviews.id, view.id));
+    await writeAudit(tx, "statistics level", view.name, `stats_level = ${level ?? "default"}`);
+  });
 }
 
 /** Sets the level of every view that has none of its own. */
 export async function setDefaultStatsLevel(db: Executor, level: StatsLevel | null): Promise<void> {
-  await db.update(settings).set({ defaultStatsLevel: level ?? sql`DEFAULT` });
+  await db.transaction(async (tx) => {
+    await tx.update(settings).set({ defaultStatsLevel: level ?? sql`DEFAULT` });
+    await writeAudit(tx, "statistics level", null, `default_stats_level = ${level ?? "default"}`);
+  });
 }
 
 /** Sets a view's level as it was typed, or without a view the system's. */
