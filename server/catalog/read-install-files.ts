@@ -12,7 +12,7 @@ export interface InstallFiles {
   routinesHash: string;
 }
 
-const ROUTINE_FOLDERS = ["audit", "monitoring", "catalog", "logs", "views", "maintenance"];
+const ROUTINE_FOLDERS = ["audit", "monitoring", "catalog", "logs", "views", "maintenance", "native"];
 
 let cached: InstallFiles | undefined;
 

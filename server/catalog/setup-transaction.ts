@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import pRetry from "p-retry";
-import type { Database, Executor } from "../database/connect";
+import type { Executor } from "../database/connect";
 import { describeError } from "../errors";
 
 /** Others queue behind a lock request, and one that waits while holding locks can make them a deadlock's victim. */
@@ -10,10 +10,10 @@ export const LOCK_FAILURES = ["55P03", "40P01"];
 
 /**
  * Runs DDL: one set-up at a time, as the catalog's owner, giving up each lock wait quickly and then
- * starting again. `work` may therefore run several times.
+ * starting again. `work` may therefore run several times. Inside a transaction, each attempt is a savepoint.
  */
 export function setupTransaction<Result>(
-  db: Database,
+  db: Executor,
   work: (tx: Executor) => Promise<Result>,
 ): Promise<Result> {
   const attempt = (): Promise<Result> =>

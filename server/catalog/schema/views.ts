@@ -13,6 +13,7 @@ import {
 import { logPosition, moment, regclass, tidemark } from "./namespace";
 
 export const LOG_KINDS = ["commit-scn", "timestamp"] as const;
+export const VIEW_KINDS = ["maintained", "native", "adopted"] as const;
 export const STATS_LEVELS = ["none", "typical", "advanced"] as const;
 
 /** What a DBA said about a view, and what the compiler made of it. */
@@ -24,6 +25,14 @@ export const mviews = tidemark.table(
     relation: regclass().notNull(),
     /** The name at creation, which identifies the view once its relation is gone. */
     createdName: text().notNull(),
+    /**
+     * A native or adopted view is a materialized view of PostgreSQL's, with no plan, storage or log of its
+     * own. An adopted one reads the maintained real-time view `sourceId`.
+     */
+    kind: text({ enum: VIEW_KINDS }).notNull().default("maintained"),
+    sourceId: integer(),
+    /** What the materialized view that it replaced had and a plain view cannot have, kept for `eject`. */
+    nativeTraits: jsonb(),
     query: text().notNull(),
     refreshMethod: text({ enum: ["fast", "force", "complete"] }).notNull(),
     /** The kind of log that was asked for. NULL shares whichever a table has, and gives it the default. */

@@ -2,5 +2,5 @@
 CREATE OR REPLACE FUNCTION tidemark.view_is_intact(view_id integer) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-  RETURN to_regclass(format('tidemark.v%s_definition', view_id)) IS NOT NULL AND tidemark.view_relation(view_id) IS NOT NULL;
+  RETURN tidemark.view_definition(view_id) IS NOT NULL AND tidemark.view_relation(view_id) IS NOT NULL;
 END $$;

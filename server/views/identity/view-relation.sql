@@ -7,8 +7,8 @@ DECLARE
 BEGIN
   RETURN (
     SELECT v.relation FROM tidemark.mviews v JOIN pg_catalog.pg_rewrite r ON r.ev_class = v.relation
-    WHERE v.id = view_id AND EXISTS (
+    WHERE v.id = view_id AND CASE WHEN v.kind <> 'maintained' THEN tidemark.is_same_native(v, r.oid) ELSE EXISTS (
       SELECT FROM pg_catalog.pg_depend d
-      WHERE d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid AND d.refobjid = result)
+      WHERE d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid AND d.refobjid = result) END
   );
 END $$;

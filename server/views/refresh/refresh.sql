@@ -26,7 +26,8 @@ BEGIN
     FROM tidemark.view_inputs(view_id) i WHERE i.upstream_id IS NOT NULL ORDER BY i.upstream_id;
   END IF;
   BEGIN
-    stats := tidemark.refresh_view(view_id, method);
+    stats := CASE WHEN tidemark.native_id(view) IS NULL THEN tidemark.refresh_view(view_id, method)
+                  ELSE tidemark.refresh_native(view_id, method) END;
     PERFORM tidemark.write_audit('refresh', tidemark.view_name(view_id), concat_ws(': ', stats.method, stats.reason));
     RETURN stats;
   EXCEPTION WHEN unique_violation THEN

@@ -1,4 +1,4 @@
--- Every relation that a plain view reads, directly or through other plain views, and the view itself.
+-- A plain or materialized view, and after it every relation that it reads, directly or through plain views.
 CREATE OR REPLACE FUNCTION tidemark.view_sources(definition regclass) RETURNS oid[]
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -11,7 +11,7 @@ BEGIN
         FROM pg_catalog.pg_class c
         JOIN pg_catalog.pg_rewrite r ON r.ev_class = c.oid AND r.rulename = '_RETURN'
         JOIN pg_catalog.pg_depend d ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid
-        WHERE c.oid = s.relid AND c.relkind = 'v' AND d.refclassid = 'pg_catalog.pg_class'::regclass
+        WHERE c.oid = s.relid AND (c.relkind = 'v' OR c.oid = definition) AND d.refclassid = 'pg_catalog.pg_class'::regclass
         OFFSET 0
       ) d
     )
