@@ -8,6 +8,8 @@ DECLARE
   name text := tidemark.view_name(view_id);
   callers_settings jsonb := (SELECT jsonb_object_agg(key, current_setting(key)) FROM jsonb_object_keys(view.pinned_settings) AS key);
   obstacle text;
+  before record := tidemark.rows_written(view.relation);
+  discarded bigint := 0;
   stats tidemark.refresh_stats;
 BEGIN
   IF requested = 'fast' AND view.kind = 'native' THEN
@@ -20,13 +22,17 @@ BEGIN
   PERFORM tidemark.begin_notes(tidemark.stats_level(view_id)), tidemark.take_position(view_id, NULL);
   obstacle := tidemark.concurrent_obstacle(view.relation);
   stats.started_at := clock_timestamp();
+  IF obstacle IS NOT NULL AND (SELECT c.relispopulated AND has_table_privilege(c.oid, 'SELECT') FROM pg_class c WHERE c.oid = view.relation) THEN
+    EXECUTE 'SELECT count(*) FROM ' || name INTO discarded;
+  END IF;
 
   PERFORM set_config(key, value, true) FROM jsonb_each_text(view.pinned_settings);
   EXECUTE pg_catalog.concat('REFRESH MATERIALIZED VIEW ', CASE WHEN obstacle IS NULL THEN 'CONCURRENTLY ' END, name);
   PERFORM pg_catalog.set_config(key, value, true) FROM pg_catalog.jsonb_each_text(callers_settings);
 
   PERFORM tidemark.note_native_identity(view_id);
-  stats.view_id := view_id;
+  SELECT view_id, after.added - before.added, after.removed - before.removed + discarded
+  INTO stats.view_id, stats.rows_added, stats.rows_removed FROM tidemark.rows_written(view.relation) AS after;
   stats.method := 'complete';
   stats.reason := CASE view.kind WHEN 'adopted' THEN 'it is copied from its real-time view' ELSE 'it is a native materialized view' END
     || coalesce('; readers waited, because ' || obstacle, '; refreshed concurrently');
