@@ -24,22 +24,31 @@ const SAMPLE_ROWS = 20;
 /** The order in which floats are added is open, so they are compared to the digits that it does not affect. */
 const ROUNDED: Record<string, string> = { float8: "9.99999999EEEE", float4: "9.999EEEE" };
 
-async function compare(tx: Executor, view: FoundView): Promise<Verification> {
-  await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
-  await actAsCatalogOwner(tx);
-  // Pending changes are no fault. A complete refresh would hide any fault, so only a fast one is made.
-  const { canCatchUp } = await queryRow<{ canCatchUp: boolean }>(
+/**
+ * Pending changes are no fault. A complete refresh would hide any fault, so only a fast one is made.
+ * Returns why there could be none, or null if the view now stands at the transaction's snapshot.
+ */
+export async function catchUp(tx: Executor, view: FoundView): Promise<string | null> {
+  const { obstacle } = await queryRow<{ obstacle: string | null }>(
     tx,
-    sql`SELECT tidemark.complete_refresh_reason(${view.id}::int) IS NULL AS "canCatchUp"`,
+    sql`SELECT tidemark.complete_refresh_reason(${view.id}::int) AS obstacle`,
   );
-  if (canCatchUp) {
-    await tx
-      .transaction((trial) => callRefresh(trial, view, { method: "fast" }))
-      .catch((error: unknown) => {
-        if (describeError(error).code !== "55000") throw error;
-      });
+  if (obstacle !== null) return obstacle;
+  try {
+    await tx.transaction((trial) => callRefresh(trial, view, { method: "fast" }));
+    return null;
+  } catch (error) {
+    const { code, message } = describeError(error);
+    if (code !== "55000") throw error;
+    return message;
   }
+}
 
+/** Queries for the rows of both sides as text. Applies the view's settings, which that text depends on. */
+export async function comparableRows(
+  tx: Executor,
+  view: FoundView,
+): Promise<{ ofQuery: string; ofView: string }> {
   const [stored] = await tx
     .select({ settings: mviews.pinnedSettings })
     .from(mviews)
@@ -53,11 +62,19 @@ async function compare(tx: Executor, view: FoundView): Promise<Verification> {
   );
   const rows = (from: string, weight: number): string =>
     `SELECT ROW(${compared})::text AS compared, ROW(${names})::text AS shown, ${weight} AS weight FROM ${from} AS r (${names})`;
+  return { ofQuery: rows(definition, 1), ofView: rows(view.name, -1) };
+}
+
+async function compare(tx: Executor, view: FoundView): Promise<Verification> {
+  await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
+  await actAsCatalogOwner(tx);
+  await catchUp(tx, view);
+  const { ofQuery, ofView } = await comparableRows(tx, view);
   const differences = await queryRows<{ shown: string; isMissing: boolean }>(
     tx,
     sql.raw(`SELECT shown, "isMissing" FROM (
       SELECT min(shown) AS shown, sum(weight) > 0 AS "isMissing", row_number() OVER (PARTITION BY sum(weight) > 0 ORDER BY compared) AS n
-      FROM (${rows(definition, 1)} UNION ALL ${rows(view.name, -1)}) both_sides GROUP BY compared HAVING sum(weight) <> 0
+      FROM (${ofQuery} UNION ALL ${ofView}) both_sides GROUP BY compared HAVING sum(weight) <> 0
     ) different WHERE n <= ${SAMPLE_ROWS}`),
   );
   const sample = (isMissing: boolean): string[] =>

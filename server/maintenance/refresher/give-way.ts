@@ -22,11 +22,11 @@ async function cancelIfInTheWay(db: Database, pid: number, isStopping: boolean):
  * Runs `work`, whose statements go to backend `pid`, and cancels them when the server stops or another
  * session waits for one of its table locks. The caller must hold that backend until this returns.
  */
-export async function givingWay(
+export async function givingWay<Result>(
   { db, signal }: Context,
   pid: number,
-  work: () => Promise<unknown>,
-): Promise<void> {
+  work: () => Promise<Result>,
+): Promise<Result> {
   const ended = new AbortController();
   let gaveWay = false;
   const watch = async (): Promise<void> => {
@@ -40,7 +40,7 @@ export async function givingWay(
   };
   const watching = watch();
   try {
-    await work().finally(() => {
+    return await work().finally(() => {
       ended.abort();
       return watching;
     });
