@@ -112,6 +112,58 @@ CREATE TABLE "tidemark"."view_samples" (
 	CONSTRAINT "view_samples_view_id_sampled_at_pk" PRIMARY KEY("view_id","sampled_at")
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."alert_checks" (
+	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"checked_at" timestamp with time zone NOT NULL,
+	"next_at" timestamp with time zone NOT NULL,
+	"watcher" text NOT NULL,
+	"view_states" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."alert_mutes" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."alert_mutes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"kind" text,
+	"subject" text,
+	"until" timestamp with time zone NOT NULL,
+	"actor" text NOT NULL,
+	"reason" text
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."alert_webhooks" (
+	"key" text PRIMARY KEY NOT NULL,
+	"first_seen_at" timestamp with time zone NOT NULL,
+	"last_seen_at" timestamp with time zone NOT NULL,
+	"last_sent_at" timestamp with time zone,
+	"next_send_at" timestamp with time zone,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"last_error" text
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."alerts" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."alerts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text NOT NULL,
+	"subject" text NOT NULL,
+	"message" text NOT NULL,
+	"since" timestamp with time zone NOT NULL,
+	"fired_at" timestamp with time zone,
+	"clear_since" timestamp with time zone,
+	"resolved_at" timestamp with time zone,
+	"ended_muted" boolean DEFAULT false NOT NULL,
+	"told_firing" text[] DEFAULT '{}' NOT NULL,
+	"told_resolved" text[] DEFAULT '{}' NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."verify_schedules" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"every" interval NOT NULL,
+	"attempted_at" timestamp with time zone,
+	"duration_ms" double precision,
+	"outcome" text,
+	"detail" text,
+	"last_equal_at" timestamp with time zone,
+	"differs_since" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."cap_alerts" (
 	"log_id" integer PRIMARY KEY NOT NULL,
 	"is_over" boolean NOT NULL,
@@ -257,6 +309,7 @@ ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mview
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."stones" ADD CONSTRAINT "stones_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."verify_schedules" ADD CONSTRAINT "verify_schedules_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."log_policies" ADD CONSTRAINT "log_policies_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."retention_marks" ADD CONSTRAINT "retention_marks_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -267,6 +320,8 @@ CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sam
 CREATE INDEX "log_samples_by_span" ON "tidemark"."log_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
 CREATE INDEX "view_samples_by_time" ON "tidemark"."view_samples" USING btree ("sampled_at");--> statement-breakpoint
 CREATE INDEX "view_samples_by_span" ON "tidemark"."view_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "alerts_open" ON "tidemark"."alerts" USING btree ("kind","subject") WHERE "tidemark"."alerts"."resolved_at" IS NULL;--> statement-breakpoint
+CREATE INDEX "alerts_by_subject" ON "tidemark"."alerts" USING btree ("kind","subject","resolved_at");--> statement-breakpoint
 CREATE INDEX "retention_marks_by_log" ON "tidemark"."retention_marks" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "mviews_relation" ON "tidemark"."mviews" USING btree ("relation");--> statement-breakpoint
 CREATE INDEX "refresh_stats_by_view" ON "tidemark"."refresh_stats" USING btree ("view_id","started_at");
