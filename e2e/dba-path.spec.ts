@@ -26,7 +26,6 @@ test("a DBA installs, creates a fast view, watches it lag, refreshes, edits rete
   await test.step("explain and create the first view", async () => {
     await page.getByRole("link", { name: "Create your first view" }).click();
     await dba.fillNewView(page, { name: "totals", query: TOTALS, targetLag: "2 hours" });
-    await dba.button(page, "Explain").click();
     await expect(dba.panel(page, "Plan")).toContainText("Fast refresh is possible.");
     expect(await sql("SELECT count(*) FROM tidemark.logs")).toBe(0);
     await dba.button(page, "Create").dblclick();

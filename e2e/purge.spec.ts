@@ -84,6 +84,7 @@ test("the analysis lists every reader, its position, and whether it counts", asy
   );
   await expect(row(page, "Readers", "public.ahead")).toContainText(`${await scn("public.ahead")}Counts`);
   await expect(row(page, "Readers", "public.unfilled")).toContainText("Left outIt has never been refreshed.");
+  await page.getByText("Each stone's figures").click();
   await expect(rows(page, "Stones")).toHaveCount(Number(await sql("SELECT count(*) FROM tidemark.stones")));
 
   await button(page, "Refresh public.totals").click();

@@ -51,7 +51,7 @@ test("a view that cannot be created is refused with its cause, and leaves nothin
     await dba.fillNewView(page, { name: "totals", query: TOTALS, ...mistake });
     await dba.button(page, "Create").click();
     await expect(page.locator("form").getByRole("alert")).toContainText(cause);
-    await expect(page.getByLabel("SQL")).toHaveValue(mistake.query ?? TOTALS);
+    await expect(page.getByRole("textbox", { name: "SQL" })).toHaveText(mistake.query ?? TOTALS);
   }
   const left = "SELECT (SELECT count(*) FROM tidemark.mviews) + (SELECT count(*) FROM tidemark.mlogs)";
   expect(await database.sql(left)).toBe(0);

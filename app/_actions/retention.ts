@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { previewDefaultRetention } from "@/server/catalog/reads/retention";
 import { parseRetention, previewRetention } from "@/server/views/retention";
+import { editBulkRetention, previewBulkRetention } from "@/server/views/retention-bulk";
 import { editRetention } from "@/server/views/retention-edit";
 import { operation } from "../_server/operation";
 
@@ -18,4 +19,16 @@ export const previewRetentionAction = operation(edit, (db, { view, period }) =>
 export const setRetentionAction = operation(
   edit.extend({ seen: z.int32().nullable() }),
   (db, { view, period, seen }) => editRetention(db, { view, seen, days: parseRetention(period) }),
+);
+
+const selection = z.union([z.object({ ids: z.array(z.int32()) }), z.object({ search: z.string() })]);
+
+export const previewBulkRetentionAction = operation(
+  z.object({ selection, period: z.string() }),
+  (db, input) => previewBulkRetention(db, input.selection, parseRetention(input.period)),
+);
+
+export const setBulkRetentionAction = operation(
+  z.object({ views: z.array(z.object({ id: z.int32(), seen: z.int32().nullable() })), period: z.string() }),
+  (db, { views, period }) => editBulkRetention(db, views, parseRetention(period)),
 );

@@ -3,8 +3,11 @@
 import { z } from "zod";
 import { LOG_KINDS } from "@/server/catalog/schema/views";
 import { createView } from "@/server/views/create";
+import { dropViewById, previewDrop } from "@/server/views/drop";
 import { explainQuery, explainView } from "@/server/views/explain";
 import { refreshView } from "@/server/views/refresh";
+import { requireTypedName } from "@/server/views/typed-name";
+import { verifyView } from "@/server/views/verify";
 import { operation } from "../_server/operation";
 
 export const refreshAction = operation(
@@ -30,4 +33,18 @@ export const createViewAction = operation(
     allowPublication: z.boolean(),
   }),
   createView,
+);
+
+export const verifyAction = operation(z.object({ view: z.string() }), (db, { view }) => verifyView(db, view));
+
+export const previewDropAction = operation(z.object({ view: z.string() }), (db, { view }) =>
+  previewDrop(db, view),
+);
+
+export const dropAction = operation(
+  z.object({ viewId: z.int32(), typedName: z.string() }),
+  async (db, typed) => {
+    await requireTypedName(db, typed, "dropped");
+    return dropViewById(db, typed.viewId);
+  },
 );

@@ -75,7 +75,9 @@ export function GrowthChart({ tools, ...subject }: Subject): ReactNode {
   return (
     <SampleChart
       title="Log growth"
-      note={unit === "rows" ? "A drop is a purge." : "On disk, with space that vacuum has yet to reuse."}
+      note={
+        unit === "rows" ? "An update writes two rows." : "On disk, with space that vacuum has yet to reuse."
+      }
       measure={`log-${unit}`}
       tools={
         <>

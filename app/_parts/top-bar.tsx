@@ -13,6 +13,7 @@ const PAGES = {
   "/": "Overview",
   "/logs": "Logs",
   "/views": "Views",
+  "/graph": "Graph",
   "/retention": "Retention",
   "/rounds": "Rounds",
   "/doctor": "Doctor",

@@ -37,6 +37,7 @@ export function Legend({ data, cursor, format, formatX }: LegendProps): ReactNod
       <p className="mt-1 text-muted">
         {x !== undefined && (formatX ? `Round ${formatX(x)}` : exactTime(x * 1000))}
         {data.target ? ` · Dashed: the target, ${format(data.target)}` : ""}
+        {data.marks?.length ? " · ▼ A purge" : ""}
         {data.gaps?.length ? " · Shaded: no samples were taken" : ""}
       </p>
     </div>

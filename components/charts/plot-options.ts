@@ -16,6 +16,8 @@ export interface ChartData {
   span: [number, number];
   /** Stretches of which nothing is known. */
   gaps?: [number, number][];
+  /** Moments of a purge. */
+  marks?: number[];
   /** A level to compare the series with. */
   target?: number | null;
 }
@@ -78,6 +80,18 @@ function drawGapsAndTarget(plot: uPlot, { gaps = [], target }: ChartData): void 
   ctx.restore();
 }
 
+function drawMarks(plot: uPlot, { marks = [], span }: ChartData): void {
+  const { ctx, bbox } = plot;
+  const size = 4 * uPlot.pxRatio;
+  ctx.save();
+  ctx.fillStyle = colour("--color-series-2")();
+  for (const mark of marks.filter((at) => at >= span[0])) {
+    const x = plot.valToPos(mark, "x", true);
+    ctx.fill(new Path2D(`M${x - size} ${bbox.top - 2 * size}h${2 * size}l${-size} ${2 * size}z`));
+  }
+  ctx.restore();
+}
+
 /** `current` is asked at each drawing, so that new data needs no new plot. */
 export function plotOptions(
   current: () => ChartData,
@@ -134,7 +148,7 @@ export function plotOptions(
       })),
     ],
     hooks: {
-      drawAxes: [(plot) => drawGapsAndTarget(plot, current())],
+      drawAxes: [(plot) => drawGapsAndTarget(plot, current()), (plot) => drawMarks(plot, current())],
       setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)],
     },
   };

@@ -2,7 +2,7 @@ import { expect, type Locator, type Page } from "@playwright/test";
 
 // The DBA's path, one step a function. They know the pages and nothing of the database behind them.
 
-type Section = "Overview" | "Logs" | "Views" | "Retention" | "Rounds" | "Doctor";
+type Section = "Overview" | "Logs" | "Views" | "Native" | "Graph" | "Retention" | "Rounds" | "Doctor";
 
 export const panel = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
 
@@ -68,7 +68,7 @@ export async function fillNewView(
   { name, query, method = "FAST", logKind, targetLag }: NewView,
 ): Promise<void> {
   await page.getByLabel("Name", { exact: true }).fill(name);
-  await page.getByLabel("SQL").fill(query);
+  await page.getByRole("textbox", { name: "SQL" }).fill(query);
   await page.getByLabel("Refresh method").selectOption({ label: method });
   if (logKind) await page.getByLabel("Log kind").selectOption({ label: logKind });
   await page.getByLabel("Refresh only on demand").setChecked(targetLag === undefined);

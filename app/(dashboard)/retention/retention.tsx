@@ -8,6 +8,7 @@ import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useListing } from "@/components/table/use-listing";
+import { type Selection, useSelection } from "@/components/table/use-selection";
 import { Meter } from "@/components/ui/meter";
 import { PageHeader } from "@/components/ui/page-header";
 import { Empty, Loaded, Panel } from "@/components/ui/panel";
@@ -15,13 +16,21 @@ import { Notice } from "@/components/ui/tone";
 import { Ago, NameLink, Value } from "@/components/ui/values";
 import { counted, formatCount, formatRetention } from "@/server/catalog/reads/format";
 import type { RetentionRow, RetentionSummary } from "@/server/catalog/reads/retention";
+import { BulkButtons } from "./bulk-buttons";
 import { PeriodEditor } from "./period-editor";
 
 const barColour = (isInherited: boolean): string => (isInherited ? "text-muted/60" : "text-accent");
 
 /** Bars are drawn against the longest finite period on the page, and "never" runs past it. */
-const columns = (longest: number, mostRecords: number): Column<RetentionRow>[] => [
-  { title: "View", cell: ({ id, name }) => <NameLink href={`/views/${id}`} name={name} /> },
+const columns = (
+  longest: number,
+  mostRecords: number,
+  { selectable }: Selection<number>,
+): Column<RetentionRow>[] => [
+  {
+    title: "View",
+    cell: ({ id, name }) => selectable(id, name, <NameLink href={`/views/${id}`} name={name} />),
+  },
   {
     title: "Period",
     cell: ({ name, days, isInherited, isIntact }) =>
@@ -83,7 +92,12 @@ function PeriodChart({ periods, views }: RetentionSummary): ReactNode {
 }
 
 export function Retention(): ReactNode {
-  const { input, tools, setPage } = useListing({ name: "By name", longest: "Longest first" });
+  const { input, tools, setPage } = useListing({
+    name: "By name",
+    longest: "Longest first",
+    records: "Most records",
+  });
+  const selection = useSelection<number>();
   const summary = useRead("retention-summary", {});
   const list = useRead("retention", input);
   const most = (figure: "days" | "records"): number =>
@@ -118,6 +132,7 @@ export function Retention(): ReactNode {
         tools={
           <>
             {tools}
+            <BulkButtons selection={selection} search={input.search} total={list.data?.total ?? 0} />
             <ExportButton list="retention" input={input} />
           </>
         }
@@ -125,7 +140,7 @@ export function Retention(): ReactNode {
         <PagedTable
           label="Retention periods"
           reading={list}
-          columns={columns(most("days"), most("records"))}
+          columns={columns(most("days"), most("records"), selection)}
           keyOf={({ id }) => id}
           onPage={setPage}
           empty={input.search ? "No view matches." : "No views yet."}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Fact, Facts } from "@/components/ui/facts";
+import { Meter } from "@/components/ui/meter";
 import { Empty, Loaded } from "@/components/ui/panel";
 import { Ago } from "@/components/ui/values";
 import { counted, formatCount, TASK_TITLES } from "@/server/catalog/reads/format";
@@ -36,6 +37,11 @@ function TaskFacts({ state }: { state?: TaskState }): ReactNode {
       <Fact label={state.isRunning ? "Under way" : "Next"} note={progress(state)}>
         Round {state.round}
       </Fact>
+      {state.isRunning && (
+        <Fact label="Progress" note={`Of the ${SUBJECTS[state.task].toLowerCase()} fetched so far`}>
+          <Meter fraction={state.purgedViews / state.fetchedViews} className="my-2 text-accent" />
+        </Fact>
+      )}
       <Fact label="Last tick">
         <Ago at={state.lastTickAt} seconds={state.tickedSecondsAgo} />
       </Fact>

@@ -1,13 +1,13 @@
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { previewReleaseAction, releaseAction } from "@/app/_actions/release";
 import { useAction } from "@/components/data/use-action";
 import { useAnswer } from "@/components/data/use-answer";
-import { Button } from "@/components/ui/button";
-import { Field, VERBATIM } from "@/components/ui/field";
+import { DialogForm } from "@/components/ui/dialog-form";
 import { Modal } from "@/components/ui/modal";
 import { Loaded } from "@/components/ui/panel";
-import { Notice, ProblemNotice } from "@/components/ui/tone";
+import { Notice } from "@/components/ui/tone";
+import { useTypedName } from "../typed-name";
 import { ReleaseEffect } from "./effect";
 
 export interface ReleaseProps {
@@ -17,7 +17,6 @@ export interface ReleaseProps {
 
 export function ReleaseDialog({ view, onReleased, onClose }: ReleaseProps & { onClose(): void }): ReactNode {
   const preview = useAnswer(previewReleaseAction, { view }, ["release", view]);
-  const [typedName, setTypedName] = useState("");
   const release = useAction(releaseAction, {
     onDone(wasHolding) {
       if (wasHolding)
@@ -28,13 +27,7 @@ export function ReleaseDialog({ view, onReleased, onClose }: ReleaseProps & { on
     },
   });
   const held = preview.data?.logs.length ? preview.data : undefined;
-  const isConfirmed = typedName.trim() === held?.name;
-
-  function submit(event: SyntheticEvent): void {
-    event.preventDefault();
-    if (held && isConfirmed) release.run({ viewId: held.viewId, typedName });
-  }
-
+  const { typedName, isConfirmed, field } = useTypedName(held?.name);
   return (
     <Modal
       wide
@@ -42,41 +35,27 @@ export function ReleaseDialog({ view, onReleased, onClose }: ReleaseProps & { on
       description="The view gives up its hold on its logs. It keeps its rows and stays readable, and other views stay fast."
       onClose={onClose}
     >
-      <form onSubmit={submit} className="flex flex-col gap-4">
+      <DialogForm
+        verb={held && "Release"}
+        isHarmful
+        isReady={isConfirmed}
+        state={release}
+        onSubmit={() => held && release.run({ viewId: held.viewId, typedName })}
+        onClose={onClose}
+      >
         <Loaded reading={preview}>
           {() =>
             held ? (
               <div className="flex flex-col gap-4">
                 <ReleaseEffect of={held} />
-                <Field
-                  label="Type the view's name to confirm"
-                  help={<code className="wrap-anywhere whitespace-pre-wrap">{held.name}</code>}
-                >
-                  {(field) => (
-                    <input
-                      {...field}
-                      {...VERBATIM}
-                      value={typedName}
-                      onChange={(event) => setTypedName(event.target.value)}
-                    />
-                  )}
-                </Field>
+                {field}
               </div>
             ) : (
               <Notice tone="neutral" title={`${view} holds no log, so there is nothing to release.`} />
             )
           }
         </Loaded>
-        <ProblemNotice problem={release.problem} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          {held && (
-            <Button type="submit" variant="danger" disabled={!isConfirmed} busy={release.isPending}>
-              Release
-            </Button>
-          )}
-        </div>
-      </form>
+      </DialogForm>
     </Modal>
   );
 }

@@ -55,5 +55,9 @@ export function nameHas(name: SQL, { search }: PageRequest): SQL {
   return search ? sql`strpos(lower(${name}), lower(${search}::text)) > 0` : sql`true`;
 }
 
-/** Views by id and name, at a small part of the cost of tidemark.views. */
-export const namedViews = sql`(SELECT id, tidemark.view_name(id) AS name, retention_period FROM tidemark.mviews) AS named`;
+/** Views by id and name, to filter and order by, at a small part of the cost of tidemark.view_name(). */
+export const namedViews = sql`(
+  SELECT v.id, v.retention_period, coalesce((
+    SELECT c.relnamespace::regnamespace || '.' || quote_ident(c.relname) COLLATE "default"
+    FROM pg_catalog.pg_class c WHERE c.oid = v.relation), v.created_name) AS name
+  FROM tidemark.mviews v) AS named`;

@@ -7,6 +7,8 @@ import { readPurgeRun } from "../../logs/purge/read";
 import { readRefreshDetails } from "../../views/statistics/details";
 import { rounds } from "../schema/maintenance";
 import { requireCatalog } from "../status";
+import { readCompletions } from "./completions";
+import { readGraph } from "./graph/graph";
 import { readDatabaseStatus, readSamplerStatus } from "./health";
 import { listLogs, readLog } from "./logs";
 import { listNativeViews } from "./native-views";
@@ -61,8 +63,13 @@ export const READS = {
   ),
   "stats-level": read(byId.partial(), (db, input) => readStatsLevelSetting(db, input.id)),
   "native-views": read(z.object(filtered), listNativeViews),
-  retention: read(z.object({ ...filtered, order: z.enum(["name", "longest"]).optional() }), listRetention),
+  retention: read(
+    z.object({ ...filtered, order: z.enum(["name", "longest", "records"]).optional() }),
+    listRetention,
+  ),
   "retention-summary": read(none, summariseRetention),
+  graph: read(z.object({ focus: z.string().optional() }), readGraph),
+  completions: read(none, readCompletions),
   problems: read(none, diagnose),
   tasks: read(none, listTasks),
   rounds: read(z.object({ ...paged, task, show: z.enum(["all", "errors"]).optional() }), listRounds),

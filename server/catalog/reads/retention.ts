@@ -28,17 +28,23 @@ const PERIODS_SHOWN = 8;
 const defaultDays = sql`(SELECT default_retention_period FROM tidemark.settings)`;
 const daysInForce = sql`coalesce(retention_period, ${defaultDays})`;
 
-export function listRetention(db: Executor, request: PageRequest): Promise<Page<RetentionRow>> {
+const ORDERS = {
+  name: sql``,
+  longest: sql`nullif(${daysInForce}, -1) DESC NULLS FIRST,`,
+  records: sql`(SELECT count(*) FROM tidemark.refresh_stats WHERE view_id = named.id) DESC,`,
+};
+
+export function listRetention(
+  db: Executor,
+  request: PageRequest & { order?: keyof typeof ORDERS },
+): Promise<Page<RetentionRow>> {
   return readPage(db, request, {
     from: sql`${namedViews} WHERE ${nameHas(sql`name`, request)}`,
-    order:
-      request.order === "longest"
-        ? sql`nullif(${daysInForce}, -1) DESC NULLS FIRST, name, id`
-        : sql`name, id`,
-    row: sql`SELECT id, name, tidemark.view_is_intact(id) AS "isIntact", ${daysInForce} AS days,
+    order: sql`${ORDERS[request.order ?? "name"]} name, id`,
+    row: sql`SELECT id, tidemark.view_name(id) AS name, tidemark.view_is_intact(id) AS "isIntact", ${daysInForce} AS days,
                     retention_period IS NULL AS "isInherited", kept.records, kept.oldest AS "oldestAt",
                     extract(epoch FROM now() - kept.oldest) AS "oldestSecondsAgo"
-             FROM ${namedViews}, LATERAL (SELECT count(*) AS records, min(started_at) AS oldest
+             FROM tidemark.mviews AS named, LATERAL (SELECT count(*) AS records, min(started_at) AS oldest
                                           FROM tidemark.refresh_stats WHERE view_id = named.id) AS kept
              WHERE id = listed.id`,
   });

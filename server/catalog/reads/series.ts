@@ -16,7 +16,7 @@ export const RANGES = {
 
 const LOGS = {
   samples: sql`(SELECT log_id AS id, * FROM tidemark.log_samples)`,
-  subjects: sql`(SELECT id, table_name AS name FROM tidemark.logs)`,
+  subjects: sql`(SELECT id, tidemark.log_name(id) AS name FROM tidemark.mlogs)`,
 };
 const VIEWS = {
   samples: sql`(SELECT view_id AS id, * FROM tidemark.view_samples)`,
@@ -39,6 +39,8 @@ export interface SampleSeries extends Timeline {
   measure: SeriesRequest["measure"];
   /** How many logs or views there are to choose from. */
   total: number;
+  /** When one log was purged, at most once a bucket. */
+  marks: number[];
 }
 
 const SERIES_SHOWN = 6;
@@ -50,6 +52,21 @@ function worstFew({ samples, subjects, value }: (typeof MEASURES)[SeriesRequest[
     WHERE sampled_at >= (SELECT max(sampled_at) - interval '2 minutes' FROM ${samples} AS newest)
       AND id IN (SELECT id FROM ${subjects} AS existing)
     GROUP BY id ORDER BY max(${value}) DESC NULLS LAST, id LIMIT ${SERIES_SHOWN}::integer)`;
+}
+
+/** The ledger has the latest purge before a sample does. */
+async function readPurgeTimes(db: Executor, logId: number, range: SeriesRequest["range"]): Promise<number[]> {
+  const { length, bucket } = RANGES[range];
+  const since = sql`now() - make_interval(secs => ${length}::integer)`;
+  const purges = await queryRows<{ at: number }>(
+    db,
+    sql`SELECT max(at) AS at FROM (
+          SELECT purged_at FROM tidemark.log_samples WHERE log_id = ${logId}::integer AND sampled_at >= ${since}
+          UNION SELECT last_purge_date FROM tidemark.mlogs WHERE id = ${logId}::integer AND last_purge_rows > 0
+        ) AS purges, extract(epoch FROM purged_at) AS at
+        WHERE purged_at >= ${since} GROUP BY floor(at / ${bucket}::integer) ORDER BY 1`,
+  );
+  return purges.map(({ at }) => at);
 }
 
 /** Each bucket holds its peak, so a spike shows in every range. */
@@ -76,5 +93,11 @@ export async function readSeries(db: Executor, { measure, range, id }: SeriesReq
         WHERE ${isChosen} AND sampled_at BETWEEN now() - make_interval(secs => ${length}::integer) AND clock_timestamp()
         GROUP BY id, start ORDER BY start`,
   );
-  return { measure, total, ...alignSamples(chosen, buckets, { from: now - length, now, firstEver, bucket }) };
+  const marks = id !== undefined && samples === LOGS.samples ? await readPurgeTimes(db, id, range) : [];
+  return {
+    measure,
+    total,
+    marks,
+    ...alignSamples(chosen, buckets, { from: now - length, now, firstEver, bucket }),
+  };
 }

@@ -12,7 +12,7 @@ import {
   type Verdict,
   viewVerdict,
 } from "./verdict-sentences";
-import { trouble, type ViewRow, viewColumns } from "./views";
+import { trouble, viewsById } from "./views";
 
 export interface Verdicts {
   views: number;
@@ -33,14 +33,6 @@ const VIEWS_NAMED = 5;
 const LOGS_JUDGED = 10;
 const CALM_LOGS_NAMED = 2;
 const CAP_ALERTS_NAMED = 5;
-
-function viewsById(db: Executor, ids: number[]): Promise<ViewRow[]> {
-  return queryRows<ViewRow>(
-    db,
-    sql`SELECT ${viewColumns} FROM tidemark.views v, (SELECT ${`{${ids}}`}::integer[] AS ids) AS wanted
-        WHERE v.id = ANY (wanted.ids) ORDER BY array_position(wanted.ids, v.id)`,
-  );
-}
 
 function tallyViews(db: Executor): Promise<ViewTally> {
   return queryRow<ViewTally>(

@@ -68,3 +68,11 @@ export async function readView(db: Executor, id: number): Promise<ViewDetail> {
   if (view) return view;
   throw new TidemarkError("not_found", `There is no view ${id}.`, "It may have been dropped.");
 }
+
+export function viewsById(db: Executor, ids: number[]): Promise<ViewRow[]> {
+  return queryRows<ViewRow>(
+    db,
+    sql`SELECT ${viewColumns} FROM tidemark.views v, (SELECT ${`{${ids}}`}::integer[] AS ids) AS wanted
+        WHERE v.id = ANY (wanted.ids) ORDER BY array_position(wanted.ids, v.id)`,
+  );
+}

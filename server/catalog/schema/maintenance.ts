@@ -72,6 +72,8 @@ export const logSamples = tidemark.table(
     ...sampleTime(),
     rowCount: bigint({ mode: "number" }),
     bytes: bigint({ mode: "number" }),
+    /** When the log was last purged, if that removed rows. */
+    purgedAt: moment(),
   },
   (table) => [
     primaryKey({ columns: [table.logId, table.sampledAt] }),

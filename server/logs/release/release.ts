@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
-import { TidemarkError } from "../../errors";
 import { findView } from "../../views/find";
+import { requireTypedName, type TypedName } from "../../views/typed-name";
 
 export interface HeldLog {
   logId: number;
@@ -58,18 +58,7 @@ export async function releaseView(db: Executor, name: string): Promise<boolean> 
 }
 
 /** Releases the view that a preview showed, if what the DBA typed is that view's name at this moment. */
-export async function releaseConfirmed(
-  db: Executor,
-  { viewId, typedName }: { viewId: number; typedName: string },
-): Promise<boolean> {
-  const { name } = await queryRow<{ name: string | null }>(
-    db,
-    sql`SELECT tidemark.view_name(${viewId}::integer) AS name`,
-  );
-  if (typedName.trim() === name) return releaseById(db, viewId);
-  throw new TidemarkError(
-    "wrong_name",
-    `${JSON.stringify(typedName)} is not this view's name, so nothing was released.`,
-    name === null ? "The view has been dropped." : `Its name is now ${name}.`,
-  );
+export async function releaseConfirmed(db: Executor, typed: TypedName): Promise<boolean> {
+  await requireTypedName(db, typed, "released");
+  return releaseById(db, typed.viewId);
 }

@@ -56,19 +56,20 @@ async function analyse(tx: Executor, name: LogName): Promise<LogAnalysis> {
   const { id, table } = await findLog(tx, name);
   const limits = sql`tidemark.purge_limits(${id}, tidemark.observed_position())`;
   const head = await queryRow<
-    Pick<LogAnalysis, "tableExists" | "watermark" | "heldBy" | "isRetained" | "ceiling">
+    Pick<LogAnalysis, "tableExists" | "watermark" | "currentScn" | "heldBy" | "isRetained" | "ceiling">
   >(
     tx,
     sql`SELECT tidemark.log_base_table(${id}) IS NOT NULL AS "tableExists", tidemark.purge_scn(${id}, live) AS watermark,
-               tidemark.view_name(tidemark.held_by(${id})) AS "heldBy",
+               tidemark.view_name(tidemark.held_by(${id})) AS "heldBy", tidemark.scn(tidemark.observed_position()) AS "currentScn",
                tidemark.scn(mark) < tidemark.scn(live) AS "isRetained", ${ceilingText(sql`mark`)} AS ceiling
         FROM ${limits}`,
   );
   const stones = await queryRows<StoneAnalysis & { bytesToGo: number }>(
     tx,
     sql`SELECT number, state, sealed_at AS "sealedAt", bytes, bytes_to_go AS "bytesToGo",
-               rows_to_go AS "rowsToGo", rows_to_stay AS "rowsToStay", is_estimate AS "isEstimate"
-        FROM ${limits}, tidemark.analyse_stones(${id}, bound)`,
+               rows_to_go AS "rowsToGo", rows_to_stay AS "rowsToStay", is_estimate AS "isEstimate",
+               (SELECT sealed_below::text::bigint FROM tidemark.stones s WHERE s.log_id = ${id} AND s.number = a.number) AS "sealedScn"
+        FROM ${limits}, tidemark.analyse_stones(${id}, bound) AS a`,
   );
   const total = (figure: "bytes" | "bytesToGo" | "rowsToGo" | "rowsToStay"): number =>
     stones.reduce((sum, stone) => sum + stone[figure], 0);

@@ -59,6 +59,8 @@ export interface StoneAnalysis {
   /** "closing" holds rows, takes no new writers, and is sealed by the next step. */
   state: "open" | "sealed" | "closing" | "spare";
   sealedAt: string | null;
+  /** About the SCN at which it was sealed: its rows are of earlier transactions. */
+  sealedScn: number | null;
   bytes: number;
   rowsToGo: number;
   rowsToStay: number;
@@ -80,6 +82,7 @@ export interface LogAnalysis extends LogOutlook {
   tableExists: boolean;
   /** purge_scn: the lowest SCN among the readers that count, or the present when none does. */
   watermark: number;
+  currentScn: number;
   heldBy: string | null;
   /** Those that count come first, lowest SCN first. */
   readers: LogReader[];

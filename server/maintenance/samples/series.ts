@@ -16,8 +16,8 @@ export const SERIES: Series[] = [
     name: "log samples",
     table: logSamples,
     idColumn: "log_id",
-    measures: ["row_count", "bytes"],
-    reading: sql`SELECT id, row_count, bytes FROM tidemark.logs`,
+    measures: ["row_count", "bytes", "purged_at"],
+    reading: sql`SELECT id, row_count, bytes, CASE WHEN last_purge_rows > 0 THEN last_purge_date END FROM tidemark.logs`,
   },
   {
     name: "view samples",

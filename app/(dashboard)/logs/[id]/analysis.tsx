@@ -14,6 +14,7 @@ import { Policy } from "../policy";
 import { Blockers } from "./blockers";
 import { Outlook } from "./outlook";
 import { Readers } from "./readers";
+import { StonePicture } from "./stone-picture";
 
 const STONE_COLUMNS: Column<StoneAnalysis>[] = [
   { title: "Stone", cell: ({ number, state }) => `${number} · ${state}` },
@@ -43,6 +44,30 @@ export function Analysis({ logId, lastPurgeAt }: { logId: number; lastPurgeAt?: 
   const answer = useAnswer(analyseAction, { logId }, ["analysis", logId, lastPurgeAt ?? null]);
   return (
     <>
+      <Panel
+        title="Stones"
+        note="The log's partitions. One that every view has read is emptied whole, which returns its space."
+      >
+        <Loaded reading={answer}>
+          {(analysis) => (
+            <>
+              <StonePicture of={analysis} />
+              <details className="border-line border-t">
+                <summary className="link w-fit cursor-pointer px-4 py-2 text-xs">
+                  Each stone's figures
+                </summary>
+                <LongTable
+                  label="Stones"
+                  rows={analysis.stones}
+                  columns={STONE_COLUMNS}
+                  keyOf={({ number }) => number}
+                  empty="No stones."
+                />
+              </details>
+            </>
+          )}
+        </Loaded>
+      </Panel>
       <Panel
         title="Watermark analysis"
         note={
@@ -76,22 +101,6 @@ export function Analysis({ logId, lastPurgeAt }: { logId: number; lastPurgeAt?: 
         <Loaded reading={answer}>{({ blockers }) => <Blockers blockers={blockers} />}</Loaded>
       </Panel>
       <Policy logId={logId} onSaved={answer.askAgain} />
-      <Panel
-        title="Stones"
-        note="The log's partitions. One that every view has read is emptied whole, which returns its space."
-      >
-        <Loaded reading={answer}>
-          {({ stones }) => (
-            <LongTable
-              label="Stones"
-              rows={stones}
-              columns={STONE_COLUMNS}
-              keyOf={({ number }) => number}
-              empty="No stones."
-            />
-          )}
-        </Loaded>
-      </Panel>
     </>
   );
 }

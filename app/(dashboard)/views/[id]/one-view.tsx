@@ -1,5 +1,6 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { explainViewAction } from "@/app/_actions/views";
 import { ExplanationDetail } from "@/app/_parts/explanation";
@@ -10,13 +11,16 @@ import { StatisticsPanel } from "@/app/_parts/statistics/panel";
 import { StateBadge, targetText } from "@/app/_parts/view-status";
 import { useAnswer } from "@/components/data/use-answer";
 import { useRead } from "@/components/data/use-read";
+import { DialogButton } from "@/components/ui/dialog-host";
 import { Fact, Facts } from "@/components/ui/facts";
 import { PageHeader } from "@/components/ui/page-header";
 import { Loaded, Panel } from "@/components/ui/panel";
 import { Ago, Code, NameLink, Value } from "@/components/ui/values";
 import { formatSeconds } from "@/server/catalog/reads/format";
 import type { ViewDetail } from "@/server/catalog/reads/views";
+import { DropDialog } from "./drop-dialog";
 import { RefreshHistory } from "./refresh-history";
+import { VerifyDialog } from "./verify-dialog";
 
 /** A FAST view fails where a FORCE view would run its whole query, so the DBA has to ask for that. */
 const mayRefuseRefresh = ({ refreshMethod, state, failure }: ViewDetail): boolean =>
@@ -74,6 +78,7 @@ function Definition({ view }: { view: ViewDetail }): ReactNode {
 }
 
 export function OneView({ id }: { id: number }): ReactNode {
+  const router = useRouter();
   const reading = useRead("view", { id });
   const [range, rangeChoice] = useRange();
   const view = reading.data;
@@ -82,6 +87,20 @@ export function OneView({ id }: { id: number }): ReactNode {
   return (
     <>
       <PageHeader title={view?.name ?? "View"} parent={{ href: "/views", title: "Views" }}>
+        {exists && view && (
+          <DialogButton
+            dialog={(close) => (
+              <DropDialog view={view} onDropped={() => router.push("/views")} onClose={close} />
+            )}
+          >
+            Drop…
+          </DialogButton>
+        )}
+        {isUsable && (
+          <DialogButton dialog={(close) => <VerifyDialog view={view.name} onClose={close} />}>
+            Verify…
+          </DialogButton>
+        )}
         {isUsable && view.logs.length > 0 && <ReleaseButton view={view.name} />}
         {isUsable && mayRefuseRefresh(view) && (
           <RefreshButton view={view.name} method="complete">

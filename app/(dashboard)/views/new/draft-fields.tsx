@@ -1,4 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useId } from "react";
+import { useRead } from "@/components/data/use-read";
+import { SqlEditor } from "@/components/editor/sql-editor";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { LOG_KIND_TITLES } from "@/server/catalog/reads/format";
 
@@ -14,6 +16,8 @@ const LOG_HELP = {
   timestamp:
     "Takes about twice the space, and refreshes take turns. Refused if a table has a commit-SCN log.",
 };
+
+const NAMES_POLL_MS = 60_000;
 
 export interface Draft {
   name: string;
@@ -40,7 +44,9 @@ export function DraftFields({
   draft: Draft;
   onChange(change: Partial<Draft>): void;
 }): ReactNode {
-  const bind = (key: "name" | "query" | "refresh" | "log" | "targetLag"): object => ({
+  const helpId = useId();
+  const names = useRead("completions", {}, NAMES_POLL_MS).data;
+  const bind = (key: "name" | "refresh" | "log" | "targetLag"): object => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ [key]: event.target.value }),
   });
@@ -49,20 +55,19 @@ export function DraftFields({
       <Field label="Name" help={'As in SQL: sales.daily, or "Daily Sales" in double quotes.'}>
         {(field) => <input {...field} {...bind("name")} {...VERBATIM} />}
       </Field>
-      <Field
-        label="SQL"
-        help="One SELECT. For a fast refresh, each table that it reads gains triggers and a log."
-      >
-        {(field) => (
-          <textarea
-            {...field}
-            {...bind("query")}
-            {...VERBATIM}
-            rows={12}
-            className="input py-2 font-mono text-[13px]"
-          />
-        )}
-      </Field>
+      <div className="flex min-w-0 flex-col gap-1">
+        <span className="font-medium">SQL</span>
+        <SqlEditor
+          label="SQL"
+          describedBy={helpId}
+          initialText={draft.query}
+          names={names}
+          onChange={(query) => onChange({ query })}
+        />
+        <p id={helpId} className="text-muted text-xs">
+          One SELECT. For a fast refresh, each table that it reads gains triggers and a log.
+        </p>
+      </div>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Refresh method" help={METHODS[draft.refresh]}>
           {(field) => (

@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Graph" };
+
+export { GraphPage as default } from "./graph";
