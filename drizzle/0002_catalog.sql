@@ -53,6 +53,7 @@ CREATE TABLE "tidemark"."log_samples" (
 	"span_seconds" integer DEFAULT 0 NOT NULL,
 	"row_count" bigint,
 	"bytes" bigint,
+	"purged_at" timestamp with time zone,
 	CONSTRAINT "log_samples_log_id_sampled_at_pk" PRIMARY KEY("log_id","sampled_at")
 );
 --> statement-breakpoint
