@@ -23,6 +23,8 @@ export interface NewView extends PublicationConsent {
   name: string;
   query: string;
   refresh?: RefreshMethod;
+  /** Reading it gives the current answer, whatever is pending. */
+  realTime?: boolean;
   /** Without it, the view shares whichever log a table has, and a table that has none gets a commit-SCN log. */
   log?: (typeof LOG_KINDS)[number];
   /** An interval as PostgreSQL reads it, or null for on demand only. */
@@ -79,6 +81,7 @@ async function register(
       createdName: name,
       query: query.text,
       refreshMethod,
+      realTime: view.realTime,
       logKind: view.log,
       pinnedSettings,
     })

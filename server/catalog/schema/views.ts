@@ -35,6 +35,9 @@ export const mviews = tidemark.table(
     nativeTraits: jsonb(),
     query: text().notNull(),
     refreshMethod: text({ enum: ["fast", "force", "complete"] }).notNull(),
+    /** Reading it gives the current answer: its stored rows, corrected by what its logs hold. */
+    realTime: boolean().notNull().default(false),
+    holdsLogs: boolean().notNull().generatedAlwaysAs(sql`refresh_method <> 'complete' OR real_time`),
     /** The kind of log that was asked for. NULL shares whichever a table has, and gives it the default. */
     logKind: text({ enum: LOG_KINDS }),
     /** NULL means on demand only. */

@@ -8,7 +8,7 @@ DECLARE
   damage text := tidemark.log_damage(log_id);
   readers record;
 BEGIN
-  SELECT count(*) FILTER (WHERE is_intact) AS intact, bool_and(v.refresh_method = 'complete') FILTER (WHERE is_intact) AS all_complete,
+  SELECT count(*) FILTER (WHERE is_intact) AS intact, bool_and(NOT v.holds_logs) FILTER (WHERE is_intact) AS all_complete,
          string_agg(tidemark.view_name(v.id), ', ' ORDER BY v.id) FILTER (WHERE NOT is_intact) AS gone
   INTO readers
   FROM tidemark.mlog_readers r JOIN tidemark.mviews v ON v.id = r.view_id, tidemark.view_is_intact(v.id) AS is_intact

@@ -20,7 +20,7 @@ BEGIN
          'Refresh it when there is time for that.', NULL
   FROM tidemark.mviews v JOIN tidemark.reader_positions r ON r.view_id = v.id
   LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
-  WHERE r.left_out_because IS NOT NULL AND v.refresh_method <> 'complete' AND tidemark.view_is_intact(v.id)
+  WHERE r.left_out_because IS NOT NULL AND v.holds_logs AND tidemark.view_is_intact(v.id)
     AND (s.view_id IS NULL OR s.last_refresh_at IS NOT NULL)
   GROUP BY v.id
   UNION ALL

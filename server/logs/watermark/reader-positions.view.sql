@@ -5,7 +5,7 @@ SELECT r.log_id, r.view_id, s.position AS refreshed_to,
        tidemark.scn(CASE WHEN s.is_synced AND (s.position).snapshot IS NOT NULL THEN s.sync_position ELSE s.position END) AS scn,
        CASE WHEN NOT tidemark.view_is_intact(r.view_id) THEN 'its objects were dropped by hand'
             WHEN tidemark.log_base_table(r.log_id) IS NULL THEN 'the table is gone'
-            WHEN v.refresh_method = 'complete' THEN 'its refresh method is COMPLETE'
+            WHEN NOT v.holds_logs THEN 'its refresh method is COMPLETE'
             WHEN s.view_id IS NULL THEN 'its position was deleted, so its next refresh is complete'
             WHEN (s.position).snapshot IS NULL AND s.last_refresh_at IS NULL THEN 'it has never been refreshed'
             WHEN (s.position).snapshot IS NULL

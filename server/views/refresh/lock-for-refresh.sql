@@ -20,7 +20,7 @@ BEGIN
   PERFORM FROM tidemark.mlogs l
   WHERE l.id IN (SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id)
     AND (state.position IS NULL OR NOT tidemark.covers_in(l.kind, state.position, l.purged_position)
-         OR EXISTS (SELECT FROM tidemark.mviews v WHERE v.id = view_id AND v.refresh_method = 'complete'))
+         OR EXISTS (SELECT FROM tidemark.mviews v WHERE v.id = view_id AND NOT v.holds_logs))
   ORDER BY l.id FOR KEY SHARE;
 
   -- An older snapshot shows the catalog's former file for a table that has been rewritten since.
