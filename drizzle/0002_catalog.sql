@@ -271,6 +271,8 @@ CREATE TABLE "tidemark"."mviews" (
 	"native_traits" jsonb,
 	"query" text NOT NULL,
 	"refresh_method" text NOT NULL,
+	"real_time" boolean DEFAULT false NOT NULL,
+	"holds_logs" boolean GENERATED ALWAYS AS (refresh_method <> 'complete' OR real_time) STORED NOT NULL,
 	"log_kind" text,
 	"target_lag" interval,
 	"retention_period" integer,
