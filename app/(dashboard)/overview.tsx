@@ -1,8 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Allowed } from "@/components/data/access";
 import { useRead } from "@/components/data/use-read";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Empty, Loaded, Panel } from "@/components/ui/panel";
 import { GrowthChart, LagChart, useRange } from "../_parts/sample-charts";
@@ -28,9 +29,11 @@ function FirstRun(): ReactNode {
           </li>
         ))}
       </ol>
-      <Link href="/views/new" className="button button-primary">
-        Create your first view
-      </Link>
+      <Allowed needs="admin">
+        <Link href="/views/new" className="button button-primary">
+          Create your first view
+        </Link>
+      </Allowed>
     </section>
   );
 }

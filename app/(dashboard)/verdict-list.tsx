@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSteadyRows } from "@/components/table/use-steady-rows";
+import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/tone";
 import type { Verdict } from "@/server/catalog/reads/verdict-sentences";
 import { PurgeButton } from "../_parts/purge/button";

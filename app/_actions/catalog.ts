@@ -5,8 +5,8 @@ import { installCatalog } from "@/server/catalog/install";
 import { runRoundsOnce } from "@/server/maintenance/run-rounds";
 import { operation } from "../_server/operation";
 
-export const installAction = operation(z.object({ allowPublication: z.boolean() }), installCatalog, {
+export const installAction = operation("admin", z.object({ allowPublication: z.boolean() }), installCatalog, {
   needsCatalog: false,
 });
 
-export const runRoundsAction = operation(z.void(), (db) => runRoundsOnce(db));
+export const runRoundsAction = operation("operator", z.void(), (db) => runRoundsOnce(db));

@@ -9,6 +9,7 @@ const id = z.int32().nullable();
 
 /** Repairs the findings that were confirmed, and none that has appeared since. */
 export const repairAction = operation(
+  "admin",
   z.array(z.object({ code: z.enum(REPAIRABLE_CODES), subject: z.string(), viewId: id, logId: id })),
   (db, findings) => repairAll(db, findings),
 );

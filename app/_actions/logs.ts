@@ -9,12 +9,13 @@ import { analyseLog } from "@/server/logs/watermark/analyse";
 import { operation } from "../_server/operation";
 
 /** One analysis confirms one purge: sending its request id again finds the same run. */
-export const analyseAction = operation(z.object({ logId: z.int32() }), async (db, { logId }) => ({
+export const analyseAction = operation("viewer", z.object({ logId: z.int32() }), async (db, { logId }) => ({
   ...(await analyseLog(db, logId)),
   requestId: randomUUID(),
 }));
 
 export const purgeAction = operation(
+  "operator",
   z.object({ logId: z.int32(), ceiling: z.string().min(1), requestId: z.uuid() }),
   async (db, { logId, ...confirmed }) => {
     const runId = await startPurge(db, logId, confirmed);
@@ -24,6 +25,6 @@ export const purgeAction = operation(
   },
 );
 
-export const cancelPurgeAction = operation(z.object({ runId: z.int32() }), (db, { runId }) =>
+export const cancelPurgeAction = operation("operator", z.object({ runId: z.int32() }), (db, { runId }) =>
   cancelPurge(db, runId),
 );

@@ -1,7 +1,7 @@
 "use server";
 
 import { z } from "zod";
+import { signOut } from "@/server/auth/credential";
 import { guardedAction } from "@/server/auth/guard";
-import { signOut } from "@/server/auth/session";
 
-export const signOutAction = guardedAction(z.void(), signOut);
+export const signOutAction = guardedAction("viewer", z.void(), signOut);

@@ -11,19 +11,21 @@ import { verifyView } from "@/server/views/verify";
 import { operation } from "../_server/operation";
 
 export const refreshAction = operation(
+  "operator",
   z.object({ view: z.string(), method: z.literal("complete").optional() }),
   (db, { view, method }) => refreshView(db, view, { method }),
 );
 
-export const explainViewAction = operation(z.object({ view: z.string() }), (db, { view }) =>
+export const explainViewAction = operation("viewer", z.object({ view: z.string() }), (db, { view }) =>
   explainView(db, view),
 );
 
-export const explainQueryAction = operation(z.object({ query: z.string() }), (db, { query }) =>
+export const explainQueryAction = operation("admin", z.object({ query: z.string() }), (db, { query }) =>
   explainQuery(db, query),
 );
 
 export const createViewAction = operation(
+  "admin",
   z.object({
     name: z.string(),
     query: z.string(),
@@ -35,13 +37,13 @@ export const createViewAction = operation(
   createView,
 );
 
-export const verifyAction = operation(z.object({ view: z.string() }), (db, { view }) => verifyView(db, view));
+export const verifyAction = operation("operator", z.object({ view: z.string() }), (db, { view }) => verifyView(db, view));
 
-export const previewDropAction = operation(z.object({ view: z.string() }), (db, { view }) =>
+export const previewDropAction = operation("admin", z.object({ view: z.string() }), (db, { view }) =>
   previewDrop(db, view),
 );
 
-export const dropAction = operation(
+export const dropAction = operation("admin", 
   z.object({ viewId: z.int32(), typedName: z.string() }),
   async (db, typed) => {
     await requireTypedName(db, typed, "dropped");

@@ -42,7 +42,12 @@ export function InstallOffer({
       <ProblemNotice problem={install.problem} />
       {consent}
       {button && (
-        <Button variant="primary" busy={install.isPending} onClick={() => install.run({ allowPublication })}>
+        <Button
+          needs="admin"
+          variant="primary"
+          busy={install.isPending}
+          onClick={() => install.run({ allowPublication })}
+        >
           {button}
         </Button>
       )}

@@ -37,6 +37,7 @@ export function RefreshButton({
   });
   return (
     <Button
+      needs="operator"
       aria-label={method ? `Completely refresh ${view}` : `Refresh ${view}`}
       busy={refresh.isPending}
       onClick={() => refresh.run({ view, method })}

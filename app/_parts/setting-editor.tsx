@@ -5,8 +5,10 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { InlineEdit } from "@/components/ui/inline-edit";
 import { Notice, ProblemNotice } from "@/components/ui/tone";
+import type { Role } from "@/server/auth/roles";
 
 interface Setting {
+  needs: Role;
   /** Completes "Edit the …". */
   subject: string;
   /** As it would be typed. */
@@ -93,7 +95,7 @@ function SettingForm({ onClose, ...setting }: Setting & { onClose(): void }): Re
 /** Saves one setting alone, so it never undoes somebody's change to another. */
 export function SettingEditor(setting: Setting): ReactNode {
   return (
-    <InlineEdit subject={setting.subject} value={shown(setting)}>
+    <InlineEdit needs={setting.needs} subject={setting.subject} value={shown(setting)}>
       {(close) => <SettingForm {...setting} onClose={close} />}
     </InlineEdit>
   );

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { toProblem, unwrap } from "@/components/data/request";
 import { toastProblem } from "@/components/data/use-action";
 import type { Reading } from "@/components/data/use-read";
+import { Link } from "@/components/ui/link";
 import { Logo } from "@/components/ui/logo";
 import { Badge } from "@/components/ui/tone";
 import type { DatabaseStatus } from "@/server/catalog/reads/health";

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "@/components/data/job";
 import { type Outcome, settle } from "@/server/auth/guard";
+import type { Person } from "@/server/auth/roles";
 import { TidemarkError } from "@/server/errors";
 
 /** Next runs a tab's actions one at a time, so none may hold its request for longer than this. */
@@ -13,9 +14,12 @@ const shared = globalThis as { tidemarkJobs?: Map<string, Promise<Outcome<unknow
 shared.tidemarkJobs ??= new Map();
 const jobs = shared.tidemarkJobs;
 
+/** Only the person who started a job is told how it ended. */
+const keyOf = ({ name, role }: Person, id: string): string => JSON.stringify([name, role, id]);
+
 /** The job, with its outcome if it has ended or is just about to. */
-export async function readJob<Data>(id: string): Promise<Job<Data>> {
-  const ending = jobs.get(id) as Promise<Outcome<Data>> | undefined;
+export async function readJob<Data>(person: Person, id: string): Promise<Job<Data>> {
+  const ending = jobs.get(keyOf(person, id)) as Promise<Outcome<Data>> | undefined;
   if (!ending) {
     throw new TidemarkError(
       "not_found",
@@ -27,10 +31,10 @@ export async function readJob<Data>(id: string): Promise<Job<Data>> {
 }
 
 /** The work goes on whether or not anybody waits for it. */
-export function startJob<Data>(work: () => Promise<Data>): Promise<Job<Data>> {
+export function startJob<Data>(person: Person, work: () => Promise<Data>): Promise<Job<Data>> {
   const id = randomUUID();
   const ending = settle(work);
-  jobs.set(id, ending);
-  ending.then(() => setTimeout(() => jobs.delete(id), KEEP_RESULT_MS).unref());
-  return readJob(id);
+  jobs.set(keyOf(person, id), ending);
+  ending.then(() => setTimeout(() => jobs.delete(keyOf(person, id)), KEEP_RESULT_MS).unref());
+  return readJob(person, id);
 }

@@ -1,13 +1,14 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Logo } from "@/components/ui/logo";
+import { REFUSALS } from "./refusals";
 
 export const metadata: Metadata = { title: "Sign in" };
 
 export default async function SignInPage(props: {
-  searchParams: Promise<{ refused?: string }>;
+  searchParams: Promise<{ refused?: string; next?: string }>;
 }): Promise<ReactNode> {
-  const refused = (await props.searchParams).refused !== undefined;
+  const { refused, next } = await props.searchParams;
   return (
     <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-6 px-4">
       <Logo />
@@ -16,13 +17,14 @@ export default async function SignInPage(props: {
         <p className="text-muted">
           Open the link that <code>tidemark serve</code> printed when it started, or paste its token here.
         </p>
+        <input type="hidden" name="next" value={next} />
         <label className="flex flex-col gap-1 font-medium">
           Token
           <input name="token" type="password" required autoComplete="current-password" className="input" />
         </label>
         {refused && (
           <p role="alert" className="text-bad">
-            That is not this server's token. Unless TIDEMARK_TOKEN is set, it changes at every start.
+            {REFUSALS[refused]}
           </p>
         )}
         <button type="submit" className="button button-primary">

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "../ui/link";
 import { exactTime, Value } from "../ui/values";
 import { type ChartData, type ChartStyle, seriesColour } from "./plot-options";
 

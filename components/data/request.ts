@@ -1,4 +1,5 @@
 import type { Outcome } from "@/server/auth/guard";
+import { signInPath } from "@/server/auth/origin";
 import type { Problem } from "@/server/errors";
 
 /** Longer than the server lets a read run, so that its own explanation arrives first. */
@@ -23,12 +24,13 @@ export function toProblem(error: unknown): Problem {
 export function unwrap<Data>(outcome: Outcome<Data>): Data {
   // An operation that returns nothing arrives with no `data` key.
   if (!("problem" in outcome)) return outcome.data;
-  if (outcome.problem.code === "not_signed_in") window.location.assign("/sign-in");
+  if (outcome.problem.code === "not_signed_in")
+    window.location.assign(signInPath(window.location.pathname + window.location.search));
   throw new ProblemError(outcome.problem);
 }
 
-export function apiPath(name: string, input: object): string {
-  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+export function apiPath(name: string, input: object, db: string | undefined): string {
+  const given = Object.entries({ ...input, db }).filter(([, value]) => value !== undefined);
   return `/api/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
 }
 

@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { toast } from "sonner";
 import type { Problem } from "@/server/errors";
+import { useAccess } from "./access";
 import { type Action, perform } from "./job";
 import { toProblem } from "./request";
 
@@ -29,9 +30,10 @@ export function useAction<Input, Data>(
   action: Action<Input, Data>,
   { onDone, onProblem }: Reactions<Input, Data> = {},
 ): ActionState<Input, Data> {
+  const { database } = useAccess();
   const client = useQueryClient();
   const { mutate, reset, isPending, variables, data, error } = useMutation({
-    mutationFn: (input: Input) => perform(action, input),
+    mutationFn: (input: Input) => perform(action, input, database),
     onSuccess: (result, input) => onDone?.(result, input),
     onError: (failure) => onProblem?.(toProblem(failure)),
     // Not awaited: a slow panel must not keep the button busy.

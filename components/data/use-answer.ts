@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useAccess } from "./access";
 import { type Action, perform } from "./job";
 import { toProblem } from "./request";
 import type { Reading } from "./use-read";
@@ -16,9 +17,10 @@ export function useAnswer<Input, Data>(
   input: Input,
   key: unknown[],
 ): Answer<Data> {
+  const { database } = useAccess();
   const { data, error, dataUpdatedAt, isFetching, refetch } = useQuery({
     queryKey: key,
-    queryFn: () => perform(action, input),
+    queryFn: () => perform(action, input, database),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
     gcTime: 0,

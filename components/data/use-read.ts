@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import type { ReadInput, ReadName, ReadResult } from "@/server/catalog/reads/registry";
 import type { Problem } from "@/server/errors";
+import { useAccess } from "./access";
 import { apiPath, getData, toProblem } from "./request";
 
 export interface Reading<Data> {
@@ -20,7 +21,7 @@ export function useRead<Name extends ReadName>(
   input: ReadInput<Name>,
   pollMs = POLL_MS,
 ): Reading<ReadResult<Name>> {
-  const path = apiPath(name, input);
+  const path = apiPath(name, input, useAccess().database);
   const tookMs = useRef(0);
   // A failure is kept as an answer: TanStack would clear an error at each new attempt, and it would blink.
   const { data } = useQuery({

@@ -1,8 +1,10 @@
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import type { Role } from "@/server/auth/roles";
 import { Button } from "./button";
 
 interface InlineEditProps {
+  needs: Role;
   /** Completes "Edit the …". */
   subject: string;
   value: string;
@@ -10,7 +12,7 @@ interface InlineEditProps {
   children(close: () => void): ReactNode;
 }
 
-export function InlineEdit({ subject, value, children }: InlineEditProps): ReactNode {
+export function InlineEdit({ needs, subject, value, children }: InlineEditProps): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
 
@@ -23,7 +25,7 @@ export function InlineEdit({ subject, value, children }: InlineEditProps): React
   return (
     <span className="flex items-center gap-2 md:w-64">
       <span className="wrap-anywhere min-w-24 whitespace-normal font-medium md:min-w-32">{value}</span>
-      <Button ref={button} aria-label={`Edit the ${subject}`} onClick={() => setEditing(true)}>
+      <Button needs={needs} ref={button} aria-label={`Edit the ${subject}`} onClick={() => setEditing(true)}>
         Edit
       </Button>
     </span>

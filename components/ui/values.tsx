@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { formatCount, formatSeconds } from "@/server/catalog/reads/format";
+import { Link } from "./link";
 
 interface ValueProps {
   of: number | null | undefined;

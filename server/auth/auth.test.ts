@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
-import { cookieName, isSameOrigin } from "./origin";
-import { bearerToken, isToken } from "./token";
+import { isSameOrigin, localPath } from "./origin";
+import { bearerToken, findToken } from "./token";
 
-test("only the whole token matches, and nothing does when none is configured", () => {
-  expect(isToken("sécret", "sécret")).toBe(true);
-  for (const offered of ["", "sécre", "sécret!", "Sécret"]) expect(isToken(offered, "sécret")).toBe(false);
-  for (const token of [undefined, ""]) expect(isToken("", token)).toBe(false);
+test("only a whole token matches, and nothing does when none is configured", () => {
+  const tokens = [{ name: "reports", role: "viewer", token: "sécret" }];
+  expect(findToken(" sécret\n", tokens)).toBe(tokens[0]);
+  for (const offered of ["", "sécre", "sécret!", "Sécret"])
+    expect(findToken(offered, tokens)).toBeUndefined();
+  expect(findToken("", [])).toBeUndefined();
 });
 
 test("a proxy's own Basic credentials are not taken for a bearer token", () => {
@@ -13,17 +15,34 @@ test("a proxy's own Basic credentials are not taken for a bearer token", () => {
   expect(bearerToken(new Headers({ authorization: "Basic abc" }))).toBeUndefined();
 });
 
+const proxied = {
+  host: "127.0.0.1:4000",
+  "x-forwarded-host": "db.test, inner.test",
+  "x-forwarded-proto": "https",
+};
+
 test.each([
   [{ host: "db.test:4000", origin: "http://db.test:4000" }, true],
-  [{ host: "127.0.0.1:4000", "x-forwarded-host": "db.test, inner.test", origin: "https://db.test" }, true],
+  [{ ...proxied, origin: "https://db.test" }, true],
+  [{ ...proxied, origin: "http://db.test" }, false],
   [{ host: "db.test:4000", origin: "http://db.test:4001" }, false],
   [{ host: "db.test:4000", origin: "null" }, false],
   [{ host: "db.test:4000" }, false],
 ])("headers %j are of the same origin: %s", (headers, expected) => {
-  expect(isSameOrigin(new Headers(headers as Record<string, string>))).toBe(expected);
+  expect(isSameOrigin(new Headers(headers))).toBe(expected);
 });
 
-test("each port of a host has a cookie of its own", () => {
-  const names = ["db.test", "db.test:4000", "[::1]:4001"].map((host) => cookieName(new Headers({ host })));
-  expect(names).toEqual(["tidemark_session", "tidemark_4000", "tidemark_4001"]);
+test("signing in leads back to a page of the dashboard, and nowhere else", () => {
+  expect(localPath("/views/7?db=shop")).toBe("/views/7?db=shop");
+  for (const wanted of [
+    null,
+    "",
+    "https://a.test/x",
+    "//a.test",
+    "/\\a.test",
+    "/.//a.test",
+    "/sign-in?token=x",
+  ]) {
+    expect(localPath(wanted)).toBe("/");
+  }
 });

@@ -1,42 +1,77 @@
-import { getIronSession, type IronSession } from "iron-session";
-import { cookies, headers } from "next/headers";
-import { readConfig } from "../config";
-import { cookieName } from "./origin";
-import { bearerToken, isToken, sessionKey } from "./token";
+import { randomUUID } from "node:crypto";
+import { sealData, unsealData } from "iron-session";
+import type { Configuration, NamedToken, OidcSettings } from "../configuration/schema";
+import { type Identity, mappedRole } from "./claims";
+import type { Person } from "./roles";
+import { sealingKey } from "./token";
 
-const SESSION_SECONDS = 14 * 24 * 3600;
-
-async function openSession(): Promise<IronSession<{ signedIn?: true }> | undefined> {
-  const sent = await headers();
-  const { token } = readConfig();
-  if (!token) return undefined;
-  return getIronSession(await cookies(), {
-    cookieName: cookieName(sent),
-    password: sessionKey(token),
-    ttl: SESSION_SECONDS,
-    cookieOptions: { httpOnly: true, sameSite: "lax", secure: sent.get("x-forwarded-proto") === "https" },
-  });
+/** A cookie holds no role. That is looked up at each request, so it follows the configuration. */
+interface Sealed extends Partial<Identity> {
+  id?: string;
 }
 
-/** How the current request proves that it may be here, if it does. */
-export async function credential(): Promise<"bearer" | "cookie" | undefined> {
-  const bearer = bearerToken(await headers());
-  if (bearer !== undefined) return isToken(bearer, readConfig().token) ? "bearer" : undefined;
-  // iron-session throws on some malformed cookies, and those are no credential either.
-  const session = await openSession().catch(() => undefined);
-  return session?.signedIn ? "cookie" : undefined;
+export interface Session {
+  id: string;
+  person: Person;
 }
 
-export async function signIn(offered: string): Promise<boolean> {
-  if (!isToken(offered.trim(), readConfig().token)) return false;
-  await signOut();
-  const session = await openSession();
-  if (!session) return false;
-  session.signedIn = true;
-  await session.save();
-  return true;
+export interface SessionCookie {
+  value: string;
+  seconds: number;
 }
 
-export async function signOut(): Promise<void> {
-  (await cookies()).delete(cookieName(await headers()));
+const TOKEN_SECONDS = 14 * 24 * 3600;
+/** The provider is asked only at sign-in, so this is how long somebody whom it has removed may stay. */
+const OIDC_SECONDS = 8 * 3600;
+
+const tokenKey = ({ token }: NamedToken): string => sealingKey("session", token);
+const oidcKey = (oidc: OidcSettings): string =>
+  sealingKey("session", oidc.issuer, oidc.clientId, oidc.clientSecret);
+
+/** Says which key opens a cookie. Each token has its own, so its holder can seal no session but theirs. */
+const labelOf = ({ name }: NamedToken): string => sealingKey("label", name).slice(0, 16);
+const OIDC_LABEL = "oidc";
+
+// Actions, handlers and pages are bundled apart, and share nothing but the process.
+const shared = globalThis as { tidemarkSignedOut?: Set<string> };
+shared.tidemarkSignedOut ??= new Set();
+const signedOut = shared.tidemarkSignedOut;
+
+async function seal(label: string, password: string, seconds: number, data: Sealed): Promise<SessionCookie> {
+  const sealed = await sealData({ ...data, id: randomUUID() }, { password, ttl: seconds });
+  return { value: `${label}:${sealed}`, seconds };
+}
+
+/** iron-session throws on some malformed seals, and gives an empty object for the others. */
+export function unseal<Data>(sealed: string, password: string): Promise<Partial<Data>> {
+  return unsealData<Data>(sealed, { password }).catch(() => ({}));
+}
+
+export function tokenSession(token: NamedToken): Promise<SessionCookie> {
+  return seal(labelOf(token), tokenKey(token), TOKEN_SECONDS, {});
+}
+
+export function oidcSession(oidc: OidcSettings, identity: Identity): Promise<SessionCookie> {
+  return seal(OIDC_LABEL, oidcKey(oidc), OIDC_SECONDS, identity);
+}
+
+export async function openSession(
+  cookie: string,
+  { tokens, oidc }: Pick<Configuration, "tokens" | "oidc">,
+): Promise<Session | undefined> {
+  const [label, sealed = ""] = cookie.split(":");
+  const token = tokens.find((candidate) => labelOf(candidate) === label);
+  const key = token ? tokenKey(token) : label === OIDC_LABEL && oidc && oidcKey(oidc);
+  if (!key) return undefined;
+  const { id, name, grants = [] } = await unseal<Sealed>(sealed, key);
+  if (!id || signedOut.has(id)) return undefined;
+  if (token) return { id, person: { name: token.name, role: token.role } };
+  const role = oidc && mappedRole(oidc, grants);
+  return name && role ? { id, person: { name, role } } : undefined;
+}
+
+/** So that a copy of the cookie stops working too. */
+export function endSession({ id }: Session): void {
+  signedOut.add(id);
+  setTimeout(() => signedOut.delete(id), TOKEN_SECONDS * 1000).unref();
 }

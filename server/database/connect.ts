@@ -6,7 +6,11 @@ import { readConfig } from "../config";
 import { TidemarkError } from "../errors";
 import { checkedUrl, invalidUrl } from "./url";
 
-export type Database = PostgresJsDatabase & { $client: postgres.Sql };
+export type Database = PostgresJsDatabase & {
+  $client: postgres.Sql;
+  /** Statements that start every transaction. Whoever uses `$client` directly must send them. */
+  $preamble?: string;
+};
 /** A pool or an open transaction. */
 export type Executor = PgDatabase<PostgresJsQueryResultHKT>;
 

@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { installCatalog } from "../catalog/install";
+import { completeConfiguration } from "../configuration/complete";
 import { connect, disconnect } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { type Cluster, startCluster } from "../local-postgres/cluster";
@@ -42,9 +43,9 @@ async function serveShop(
     // This database is the demo's own, so a newer build migrates it without asking.
     await installCatalog(db);
     traffic = runTraffic(db, logger, closing.signal);
-    await serve(db, {
+    await serve({
+      ...completeConfiguration(databaseUrl),
       address,
-      databaseUrl,
       maintenance: { logger, ...PACE },
       signal,
       onReady: (signInUrl) => onReady({ signInUrl, databaseUrl }),

@@ -1,30 +1,41 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readConfig, shareConfig } from "../config";
-import type { Database } from "../database/connect";
+import type { Completed } from "../configuration/complete";
+import type { NamedDatabase } from "../configuration/schema";
+import { shareConfiguration } from "../configuration/shared";
+import { connect, type Database, disconnect } from "../database/connect";
 import { type MaintenanceOptions, startMaintenance } from "../maintenance/service";
 import { startDashboard } from "./dashboard";
 import type { Address } from "./listen";
 
-export interface ServeSettings {
+export interface ServeSettings extends Completed {
   address: Address;
-  /** The same database as `db`, for the dashboard's own pool. */
-  databaseUrl?: string;
   maintenance: MaintenanceOptions;
   signal: AbortSignal;
   onReady(signInUrl: string): void;
 }
 
-/** Runs the dashboard with maintenance beside it, until the signal aborts and both have stopped. */
-export async function serve(db: Database, settings: ServeSettings): Promise<void> {
-  const { address, databaseUrl, signal, onReady } = settings;
+/** One database's background work, on a pool of its own so that it waits for no other. Returns what stops it. */
+function tend({ name, db }: NamedDatabase & { db: Database }, settings: ServeSettings): () => Promise<void> {
+  const isAlone = settings.configuration.databases.length === 1;
+  const logger = settings.maintenance.logger.child(isAlone ? {} : { database: name });
+  const maintenance = startMaintenance(db, { ...settings.maintenance, logger });
+  return async () => {
+    await maintenance.stop();
+    await disconnect(db);
+  };
+}
+
+/** Runs the dashboard with each database's maintenance beside it, until the signal aborts and all have stopped. */
+export async function serve(settings: ServeSettings): Promise<void> {
+  const { configuration, linkToken, address, signal, onReady } = settings;
   if (signal.aborted) return;
   const stopping = once(signal, "abort");
-  const token = readConfig().token ?? randomBytes(24).toString("hex");
-  shareConfig({ databaseUrl, token });
+  const databases = configuration.databases.map((database) => ({ ...database, db: connect(database.url) }));
+  shareConfiguration(configuration);
   const dashboard = await startDashboard(address);
-  const maintenance = startMaintenance(db, settings.maintenance);
-  onReady(`${dashboard.origin}/sign-in?${new URLSearchParams({ token })}`);
+  const stops = databases.map((database) => tend(database, settings));
+  const query = linkToken ? `?${new URLSearchParams({ token: linkToken })}` : "";
+  onReady(`${configuration.publicUrl ?? dashboard.origin}/sign-in${query}`);
   await stopping;
-  await Promise.all([dashboard.stop(), maintenance.stop()]);
+  await Promise.all([dashboard.stop(), ...stops.map((stop) => stop())]);
 }

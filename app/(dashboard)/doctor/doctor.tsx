@@ -21,7 +21,13 @@ function FixButton({
   findings,
   ...rest
 }: ComponentProps<typeof Button> & { findings: Repairable[] }): ReactNode {
-  return <DialogButton dialog={(close) => <FixDialog findings={findings} onClose={close} />} {...rest} />;
+  return (
+    <DialogButton
+      needs="admin"
+      dialog={(close) => <FixDialog findings={findings} onClose={close} />}
+      {...rest}
+    />
+  );
 }
 
 function Subject(finding: Finding): ReactNode {

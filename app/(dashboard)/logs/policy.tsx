@@ -60,13 +60,14 @@ const columns = ({ logId, onSaved }: PolicyProps): Column<SettingRow>[] => [
     title: "Value",
     cell: (row) => (
       <SettingEditor
+        needs="admin"
         subject={TITLES[row.name].toLowerCase()}
         value={row.value}
         unset={row.unset}
         fallback={row.isInherited ? undefined : defaultText(row)}
         choices={row.choices}
         help={row.choices ? undefined : `Give ${row.expected}. ${CONSEQUENCES[row.name] ?? ""}`}
-        save={(text) => setPolicyAction({ logId, changes: { [row.name]: text } })}
+        save={(text, database) => setPolicyAction({ logId, changes: { [row.name]: text } }, database)}
         onSaved={onSaved}
       />
     ),

@@ -110,7 +110,7 @@ function PeriodForm({ onClose, ...current }: Period & { onClose(): void }): Reac
 
 export function PeriodEditor(current: Period): ReactNode {
   return (
-    <InlineEdit subject={subject(current)} value={formatRetention(current.days)}>
+    <InlineEdit needs="operator" subject={subject(current)} value={formatRetention(current.days)}>
       {(close) => <PeriodForm {...current} onClose={close} />}
     </InlineEdit>
   );

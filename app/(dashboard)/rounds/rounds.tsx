@@ -68,7 +68,7 @@ export function Rounds(): ReactNode {
         note="Each round of a task visits every log, or every view, in small steps. Run now runs every task."
       >
         {taskChoice}
-        <Button variant="primary" busy={run.isPending} onClick={() => run.run()}>
+        <Button needs="operator" variant="primary" busy={run.isPending} onClick={() => run.run()}>
           Run now
         </Button>
       </PageHeader>

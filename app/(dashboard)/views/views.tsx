@@ -1,14 +1,15 @@
 "use client";
 
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { RefreshButton } from "@/app/_parts/refresh-button";
 import { LagAgainstTarget, StateBadge } from "@/app/_parts/view-status";
+import { Allowed } from "@/components/data/access";
 import { useRead } from "@/components/data/use-read";
 import { ExportButton } from "@/components/table/export-button";
 import { PagedTable } from "@/components/table/paged-table";
 import type { Column } from "@/components/table/table";
 import { useListing, usePage } from "@/components/table/use-listing";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel } from "@/components/ui/panel";
 import { Ago, NameLink, Value } from "@/components/ui/values";
@@ -53,9 +54,11 @@ export function Views(): ReactNode {
   return (
     <>
       <PageHeader title="Views" note="Lag is the age of the oldest change that a view has not read.">
-        <Link href="/views/new" className="button button-primary">
-          New view
-        </Link>
+        <Allowed needs="admin">
+          <Link href="/views/new" className="button button-primary">
+            New view
+          </Link>
+        </Allowed>
       </PageHeader>
       <Panel
         title="Tidemark views"

@@ -28,7 +28,7 @@ export function RunBadge({ run }: { run: PurgeRun }): ReactNode {
 export function CancelButton({ runId }: { runId: number }): ReactNode {
   const cancel = useAction(cancelPurgeAction, { onProblem: toastProblem });
   return (
-    <Button busy={cancel.isPending} onClick={() => cancel.run({ runId })}>
+    <Button needs="operator" busy={cancel.isPending} onClick={() => cancel.run({ runId })}>
       Cancel
     </Button>
   );

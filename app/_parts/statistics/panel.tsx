@@ -19,7 +19,10 @@ export function StatisticsPanel({ view }: { view?: { id: number; name: string } 
     <Panel
       title="Statistics"
       tools={
-        <DialogButton dialog={(close) => <HistoryPurgeDialog view={view?.name} onClose={close} />}>
+        <DialogButton
+          needs="operator"
+          dialog={(close) => <HistoryPurgeDialog view={view?.name} onClose={close} />}
+        >
           Purge statistics…
         </DialogButton>
       }
@@ -29,11 +32,12 @@ export function StatisticsPanel({ view }: { view?: { id: number; name: string } 
           <div className="flex flex-wrap items-baseline gap-x-6 gap-y-2 p-4">
             <span>{view ? "Collection level" : "Default collection level"}</span>
             <SettingEditor
+              needs="operator"
               subject={view ? "collection level" : "default collection level"}
               value={level}
               choices={choices}
               fallback={overrides ?? undefined}
-              save={(chosen) => setStatsLevelAction({ view: view?.name, level: chosen })}
+              save={(chosen, database) => setStatsLevelAction({ view: view?.name, level: chosen }, database)}
             />
             <p className="text-muted">
               {view && (overrides ? `Overrides the default, ${overrides}. ` : "Inherited. ")}

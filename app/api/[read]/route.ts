@@ -2,7 +2,11 @@ import { pool } from "@/app/_server/pool";
 import { guardedGet, parseInput } from "@/server/auth/guard";
 import { findRead, runRead } from "@/server/catalog/reads/registry";
 
-export const GET = guardedGet((url) => {
+export const GET = guardedGet("viewer", (url) => {
   const read = findRead(url.pathname.slice("/api/".length));
-  return runRead(pool("reads"), read, parseInput(read.input, Object.fromEntries(url.searchParams)));
+  return runRead(
+    pool(url.searchParams.get("db"), "reads"),
+    read,
+    parseInput(read.input, Object.fromEntries(url.searchParams)),
+  );
 });

@@ -1,19 +1,28 @@
-import { isSameOrigin } from "@/server/auth/origin";
-import { signIn } from "@/server/auth/session";
+import { checkToken, signIn } from "@/server/auth/credential";
+import { requireSameOrigin } from "@/server/auth/guard";
+import { localPath } from "@/server/auth/origin";
+import { tokenSession } from "@/server/auth/session";
+import { TidemarkError } from "@/server/errors";
+import { moveOn } from "../move-on";
 
-/** Either way the browser moves on, so the token does not stay in its address bar. */
-function moveOn(signedIn: boolean): Response {
-  const Location = signedIn ? "/" : "/sign-in?refused";
-  return new Response(null, { status: 303, headers: { Location, "Cache-Control": "no-store" } });
+async function signInWith(fields: URLSearchParams): Promise<string> {
+  const token = await checkToken(fields.get("token") ?? "");
+  if (!token) throw new TidemarkError("wrong_token", "That is not this server's token.");
+  await signIn(await tokenSession(token));
+  return localPath(fields.get("next"));
 }
 
 /** The link that `tidemark serve` prints. */
-export async function GET(request: Request): Promise<Response> {
-  return moveOn(await signIn(new URL(request.url).searchParams.get("token") ?? ""));
+export function GET(request: Request): Promise<Response> {
+  const fields = new URL(request.url).searchParams;
+  return moveOn(fields.get("next"), () => signInWith(fields));
 }
 
 /** The sign-in form. */
 export async function POST(request: Request): Promise<Response> {
-  const token = new URLSearchParams(await request.text()).get("token") ?? "";
-  return moveOn(isSameOrigin(request.headers) && (await signIn(token)));
+  const fields = new URLSearchParams(await request.text());
+  return moveOn(fields.get("next"), () => {
+    requireSameOrigin(request.headers);
+    return signInWith(fields);
+  });
 }

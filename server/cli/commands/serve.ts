@@ -2,13 +2,18 @@ import type { Command } from "commander";
 import { installCatalog } from "../../catalog/install";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
 import type { Database } from "../../database/connect";
+import {
+  type ConfigurationOptions,
+  loadConfiguration,
+  withConfigurationOptions,
+} from "../configuration-options";
 import { ask, type ConfirmOptions, hasTerminal } from "../confirm";
 import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
-import { databaseUrl } from "../options";
 import { printResult } from "../output";
+import { stopSignal } from "../stop-signal";
 import { withDatabase } from "../with-database";
 
-interface ServeOptions extends ListenOptions, ConfirmOptions {
+interface ServeOptions extends ListenOptions, ConfirmOptions, ConfigurationOptions {
   offerInstall?: boolean;
 }
 
@@ -28,8 +33,8 @@ async function catalogAfterOffer(db: Database, { offerInstall, yes }: ServeOptio
   return "current";
 }
 
-function catalogNotice(state: CatalogState): string[] {
-  if (state === "current") return [];
+function catalogNotice(state?: CatalogState): string[] {
+  if (!state || state === "current") return [];
   const { message, hint } = catalogRefusal(state);
   const fix = OFFERS[state] ? "Use the dashboard's button, or run `tidemark install`." : hint;
   return [`${message} ${fix} Maintenance waits until then.`];
@@ -38,24 +43,26 @@ function catalogNotice(state: CatalogState): string[] {
 async function runServe(options: ServeOptions): Promise<void> {
   const address = listenAddress(options);
   const [{ serve }, { createLogger }] = await Promise.all([import("../../serve/serve"), import("../logger")]);
-  const work = async (db: Database, signal: AbortSignal): Promise<void> => {
-    const catalog = await catalogAfterOffer(db, options);
-    await serve(db, {
+  const { listsDatabases, ...completed } = await loadConfiguration(options);
+  const run = (signal: AbortSignal, catalog?: CatalogState): Promise<void> =>
+    serve({
+      ...completed,
       address,
-      databaseUrl: databaseUrl(options),
       maintenance: { logger: createLogger(options) },
       signal,
       onReady: (signInUrl) =>
         printResult(options, { signInUrl, catalog }, [...catalogNotice(catalog), `Sign in at ${signInUrl}`]),
     });
-  };
-  await withDatabase(options, work, { stopsItself: true });
+  const checkFirst = async (db: Database, signal: AbortSignal): Promise<void> =>
+    run(signal, await catalogAfterOffer(db, options));
+  // A listed database is not waited for: one that is down must not keep the others from being served.
+  await (listsDatabases ? run(stopSignal()) : withDatabase(options, checkFirst, { stopsItself: true }));
   // The dashboard's bundle has a connection pool of its own, which would keep the process alive.
   process.exit();
 }
 
 export function addServe(program: Command): void {
-  withListenOptions(program.command("serve"))
+  withConfigurationOptions(withListenOptions(program.command("serve")))
     .description("run the dashboard, the refresh scheduler and maintenance")
     .option("--offer-install", "on a terminal, ask whether to install a missing or outdated catalog")
     .action((_, command: Command) => runServe(command.optsWithGlobals()));

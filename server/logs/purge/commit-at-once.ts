@@ -6,6 +6,8 @@ import type { Database } from "../../database/connect";
  * last row.
  */
 export async function commitAtOnce<Row>(db: Database, statements: string): Promise<Row> {
-  const results = await db.$client.unsafe(`SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ${statements}`);
+  const results = await db.$client.unsafe(
+    `SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ${db.$preamble ?? ""} ${statements}`,
+  );
   return results.flat().at(-1) as Row;
 }

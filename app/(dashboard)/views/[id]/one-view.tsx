@@ -1,6 +1,5 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { explainViewAction } from "@/app/_actions/views";
 import { ExplanationDetail } from "@/app/_parts/explanation";
@@ -13,6 +12,7 @@ import { useAnswer } from "@/components/data/use-answer";
 import { useRead } from "@/components/data/use-read";
 import { DialogButton } from "@/components/ui/dialog-host";
 import { Fact, Facts } from "@/components/ui/facts";
+import { useNavigate } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Loaded, Panel } from "@/components/ui/panel";
 import { Ago, Code, NameLink, Value } from "@/components/ui/values";
@@ -78,7 +78,7 @@ function Definition({ view }: { view: ViewDetail }): ReactNode {
 }
 
 export function OneView({ id }: { id: number }): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const reading = useRead("view", { id });
   const [range, rangeChoice] = useRange();
   const view = reading.data;
@@ -89,15 +89,16 @@ export function OneView({ id }: { id: number }): ReactNode {
       <PageHeader title={view?.name ?? "View"} parent={{ href: "/views", title: "Views" }}>
         {exists && view && (
           <DialogButton
+needs="admin"
             dialog={(close) => (
-              <DropDialog view={view} onDropped={() => router.push("/views")} onClose={close} />
+              <DropDialog view={view} onDropped={() => navigate("/views")} onClose={close} />
             )}
           >
             Drop…
           </DialogButton>
         )}
         {isUsable && (
-          <DialogButton dialog={(close) => <VerifyDialog view={view.name} onClose={close} />}>
+          <DialogButton needs="operator" dialog={(close) => <VerifyDialog view={view.name} onClose={close} />}>
             Verify…
           </DialogButton>
         )}

@@ -1,25 +1,25 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { toast } from "sonner";
 import { createViewAction } from "@/app/_actions/views";
 import { usePublicationConsent } from "@/app/_parts/publication-consent";
 import { toastProblem, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
+import { useNavigate } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { ProblemNotice } from "@/components/ui/tone";
 import { type Draft, DraftFields, EMPTY_DRAFT } from "./draft-fields";
 import { LivePlan } from "./live-plan";
 
 export function NewView(): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const [draft, setDraft] = useState<Draft>(EMPTY_DRAFT);
   const create = useAction(createViewAction, {
     onDone({ id, name }) {
       toast.success(`Created ${name}.`);
       // A long first refresh may end after the DBA has moved on.
-      if (window.location.pathname === "/views/new") router.push(`/views/${id}`);
+      if (window.location.pathname === "/views/new") navigate(`/views/${id}`);
     },
     onProblem(problem) {
       if (window.location.pathname !== "/views/new") toastProblem(problem);
@@ -53,7 +53,12 @@ export function NewView(): ReactNode {
             <p role="status" className="mr-auto text-muted">
               {create.isPending && "Creating the view and running its query…"}
             </p>
-            <Button type="submit" variant="primary" busy={create.isPending || create.data !== undefined}>
+            <Button
+              needs="admin"
+              type="submit"
+              variant="primary"
+              busy={create.isPending || create.data !== undefined}
+            >
               Create
             </Button>
           </div>

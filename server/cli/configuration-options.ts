@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { readConfig } from "../config";
+import type { Completed } from "../configuration/complete";
+import { databaseUrl, type GlobalOptions, parseUrl } from "./options";
+import { usageError } from "./problem";
+import { readTextFile } from "./text-file";
+
+export interface ConfigurationOptions extends GlobalOptions {
+  config?: string;
+  publicUrl?: string;
+}
+
+export function withConfigurationOptions(command: Command): Command {
+  return command
+    .option("--config <file>", "databases, tokens and sign-in, in YAML (default: TIDEMARK_CONFIG)", parseUrl)
+    .option("--public-url <url>", "where browsers reach the dashboard, if that is through a proxy");
+}
+
+export async function loadConfiguration(
+  options: ConfigurationOptions,
+): Promise<Completed & { listsDatabases: boolean }> {
+  const [{ completeConfiguration }, { parseConfiguration }, { publicUrl }] = await Promise.all([
+    import("../configuration/complete"),
+    import("../configuration/parse"),
+    import("../configuration/values"),
+  ]);
+  const path = options.config ?? readConfig().configurationFile;
+  const file = path ? parseConfiguration(await readTextFile(path, "--config"), path, process.env) : undefined;
+  if (file?.databases && options.url) {
+    throw usageError(`${path} lists the databases, so --url has no use.`, "Leave out one of the two.");
+  }
+  const given = publicUrl.optional().safeParse(options.publicUrl);
+  if (!given.success) throw usageError("--public-url is not valid.", given.error.issues[0]?.message ?? "");
+  const completed = completeConfiguration(databaseUrl(options), file);
+  completed.configuration.publicUrl = given.data ?? file?.publicUrl;
+  return { ...completed, listsDatabases: Boolean(file?.databases) };
+}
