@@ -15,3 +15,6 @@ export function parseUrl(text: string): string {
 export function databaseUrl(options: GlobalOptions): string | undefined {
   return options.url ?? readConfig().databaseUrl;
 }
+
+/** Parses an option that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
-import pRetry, { type Options as RetryOptions } from "p-retry";
+import pRetry, { AbortError, type Options as RetryOptions } from "p-retry";
 import { GIVE_UP_LOCK_WAITS, LOCK_FAILURES } from "../catalog/setup-transaction";
-import { type Database, type Executor, queryRow } from "../database/connect";
+import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
@@ -27,27 +27,16 @@ export interface RefreshOutcome {
   rowsRemoved: number;
 }
 
-export async function callRefresh(
+export function callRefresh(
   db: Executor,
   { id, name }: FoundView,
-  options: RefreshOptions,
+  { method }: Pick<RefreshOptions, "method">,
 ): Promise<RefreshOutcome> {
-  const { relation } = await queryRow<{ relation: number | null }>(
-    db,
-    sql`SELECT tidemark.view_relation(${id}::int)::oid::int8 AS relation`,
-  );
-  if (relation === null) {
-    throw new TidemarkError(
-      "view_gone",
-      `${name} was dropped behind Tidemark's back.`,
-      "Remove what is left with `tidemark drop`.",
-    );
-  }
   return queryRow(
     db,
     sql`SELECT ${name}::text AS name, method, reason, refresh_scn AS "refreshScn", duration_ms AS "durationMs",
           log_rows AS "logRows", rows_added AS "rowsAdded", rows_removed AS "rowsRemoved"
-        FROM tidemark.refresh(${relation}::int8::regclass, ${options.method ?? null}::text, ${options.nested ?? false}::boolean)`,
+        FROM tidemark.refresh(tidemark.require_relation(${id}::int), ${method ?? null}::text)`,
   );
 }
 
@@ -73,25 +62,66 @@ const WAIT_FOR_OTHERS: RetryOptions = {
   shouldRetry: (error) => [...LOCK_FAILURES, "40001"].includes(describeError(error).code),
 };
 
+async function upstreamFirst(db: Executor, names: string[], nested: boolean): Promise<FoundView[]> {
+  const ids: number[] = [];
+  for (const name of names) ids.push((await findView(db, name)).id);
+  return queryRows(
+    db,
+    sql`SELECT id, tidemark.view_name(id) AS name
+        FROM unnest(tidemark.upstream_first(${`{${ids}}`}::int[], ${nested}::boolean)) AS id`,
+  );
+}
+
+/** A repair has done its own retrying, and each try holds up writers. */
+function abort(error: Error): never {
+  throw new AbortError(error);
+}
+
+function blame({ name }: FoundView, error: unknown): TidemarkError {
+  const { code, message, hint } = describeError(error);
+  return new TidemarkError(code, `No view was refreshed, because ${name} failed: ${message}`, hint);
+}
+
+/** Refreshes views in one transaction and to one snapshot, each once, and returns them in the order done. */
+export async function refreshViews(
+  db: Database,
+  names: string[],
+  options: RefreshOptions = {},
+): Promise<RefreshOutcome[]> {
+  const startedAt = performance.now();
+  let views: FoundView[] = [];
+  let current: FoundView | undefined;
+  const refreshAll = async (tx: Executor): Promise<RefreshOutcome[]> => {
+    await tx.execute(GIVE_UP_LOCK_WAITS);
+    if (views.length > 1)
+      await tx.execute(sql`SELECT tidemark.lock_views(${`{${views.map(({ id }) => id)}}`}::int[])`);
+    const outcomes: RefreshOutcome[] = [];
+    for (current of views) outcomes.push(await callRefresh(tx, current, options));
+    return outcomes;
+  };
+  const attempt = async (): Promise<RefreshOutcome[]> => {
+    current = undefined;
+    // Looked up each time, because a view that is replaced meanwhile gets a new id.
+    views = await upstreamFirst(db, names, options.nested ?? false);
+    for (current of views) await repairView(db, current.id).catch(abort);
+    return db.transaction(refreshAll, {
+      isolationLevel: views.length > 1 ? "repeatable read" : "read committed",
+    });
+  };
+  try {
+    return await pRetry(attempt, WAIT_FOR_OTHERS);
+  } catch (error) {
+    if (!current) throw error;
+    // The refresh's own error matters more than a failure to record it.
+    await recordFailure(db, current.id, startedAt, options, error).catch(() => undefined);
+    throw views.length > 1 ? blame(current, error) : error;
+  }
+}
+
 export async function refreshView(
   db: Database,
   name: string,
   options: RefreshOptions = {},
 ): Promise<RefreshOutcome> {
-  const view = await findView(db, name);
-  const startedAt = performance.now();
-  try {
-    await repairView(db, view.id);
-    // Several views share one snapshot only at REPEATABLE READ.
-    const isolationLevel = options.nested ? "repeatable read" : "read committed";
-    const attempt = async (tx: Executor): Promise<RefreshOutcome> => {
-      await tx.execute(GIVE_UP_LOCK_WAITS);
-      return callRefresh(tx, view, options);
-    };
-    return await pRetry(() => db.transaction(attempt, { isolationLevel }), WAIT_FOR_OTHERS);
-  } catch (error) {
-    // The refresh's own error matters more than a failure to record it.
-    await recordFailure(db, view.id, startedAt, options, error).catch(() => undefined);
-    throw error;
-  }
+  return (await refreshViews(db, [name], options)).at(-1) as RefreshOutcome;
 }

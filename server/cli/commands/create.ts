@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { PublicationConsent } from "../../catalog/publications";
 import { LOG_KINDS } from "../../catalog/schema/views";
-import type { GlobalOptions } from "../options";
+import { collect, type GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
 import { type QuerySource, readQuery, withQuerySource } from "../query-source";
@@ -20,8 +20,6 @@ interface CreateOptions extends GlobalOptions, QuerySource, ViewSettingOptions, 
 
 const DEFAULTS = `
 By default the refresh method is force, and the target lag is 5 minutes for a view that reads a log.`;
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 async function create(name: string, options: CreateOptions): Promise<void> {
   const query = await readQuery(options);

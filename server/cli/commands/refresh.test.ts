@@ -26,11 +26,18 @@ describe("refresh", () => {
     expect(await value("SELECT count(*) FROM a")).toBe(2);
   });
 
-  it("goes on after a view that fails, and exits 1", async () => {
-    const { cli, db, run } = await salesDatabase("totals");
+  it("refreshes none if one fails, unless told to go on, and exits 1", async () => {
+    const { cli, db, run, value } = await salesDatabase("totals");
     await createView(db, { name: "shares", query: "SELECT 100 / amount AS share FROM sales" });
     await run("INSERT INTO sales VALUES ('west', 0)");
-    const { status, stdout } = await cli("refresh", "shares", "totals", "--json");
+    expect(await cli("refresh", "--dependents-of", "sales")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(
+        "No view was refreshed, because public.shares failed: division by zero",
+      ),
+    });
+    expect(await value("SELECT count(*) FROM totals")).toBe(2);
+    const { status, stdout } = await cli("refresh", "shares", "totals", "--separately", "--json");
     expect(status).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject([
       { name: "public.shares", error: { code: "22012" } },

@@ -1,13 +1,20 @@
 import type { Command } from "commander";
+import type { Database } from "../../database/connect";
 import type { Problem } from "../../errors";
 import { findView } from "../../views/find";
-import { type RefreshOptions, type RefreshOutcome, refreshView } from "../../views/refresh";
+import { findDependents } from "../../views/nested/dependents";
+import { type RefreshOptions, type RefreshOutcome, refreshViews } from "../../views/refresh";
 import { count, counted, duration } from "../format";
-import type { GlobalOptions } from "../options";
+import { collect, type GlobalOptions } from "../options";
 import { printJson, printLines } from "../output";
-import { printProblem, toProblem } from "../problem";
+import { printProblem, toProblem, usageError } from "../problem";
 import { methodOption } from "../view-settings";
 import { withCatalog } from "../with-database";
+
+interface RefreshCommandOptions extends GlobalOptions, RefreshOptions {
+  dependentsOf?: string[];
+  separately?: boolean;
+}
 
 type Attempt = RefreshOutcome | { name: string; error: Problem };
 
@@ -24,21 +31,31 @@ function printAttempt(attempt: Attempt): void {
   else printProblem({ ...attempt.error, message: `${attempt.name}: ${attempt.error.message}` });
 }
 
-function refresh(typedNames: string[], options: GlobalOptions & RefreshOptions): Promise<void> {
+async function namedViews(db: Database, typedNames: string[], tables: string[]): Promise<string[]> {
+  const names: string[] = [];
+  for (const typed of typedNames) names.push((await findView(db, typed)).name);
+  for (const table of tables) names.push(...(await findDependents(db, table)));
+  return [...new Set(names)];
+}
+
+function refresh(typedNames: string[], options: RefreshCommandOptions): Promise<void> {
+  const { dependentsOf = [], separately } = options;
+  if (typedNames.length + dependentsOf.length === 0) {
+    throw usageError("No view is named.", "Name some, or give a table with --dependents-of.");
+  }
   return withCatalog(options, async (db, signal) => {
-    // A misspelt name stops the command before any work; a failed refresh does not stop the others.
-    const names = new Set<string>();
-    for (const typed of typedNames) names.add((await findView(db, typed)).name);
+    // A misspelt name stops the command before any work.
+    const names = await namedViews(db, typedNames, dependentsOf);
     const attempts: Attempt[] = [];
-    for (const name of names) {
-      const attempt = await refreshView(db, name, options).catch((error) => ({
-        name,
-        error: toProblem(error),
-      }));
+    for (const set of separately ? names.map((name) => [name]) : [names]) {
+      const made = await refreshViews(db, set, options).catch((error): Attempt[] => {
+        if (set.length > 1) throw error;
+        process.exitCode = 1;
+        return set.map((name) => ({ name, error: toProblem(error) }));
+      });
       signal.throwIfAborted();
-      attempts.push(attempt);
-      if (!options.json) printAttempt(attempt);
-      if ("error" in attempt) process.exitCode = 1;
+      attempts.push(...made);
+      if (!options.json) made.forEach(printAttempt);
     }
     if (options.json) printJson(attempts);
   });
@@ -47,9 +64,15 @@ function refresh(typedNames: string[], options: GlobalOptions & RefreshOptions):
 export function addRefresh(program: Command): void {
   program
     .command("refresh")
-    .description("bring views up to date, one after another")
-    .argument("<name...>", "the views")
+    .description("bring views up to date, all or none, to one snapshot")
+    .argument("[name...]", "the views")
     .addOption(methodOption("--method <method>", "use this instead of each view's own method"))
-    .option("--nested", "first refresh the Tidemark views that each one reads, all at one snapshot")
+    .option("--nested", "also refresh the Tidemark views that they read, upstream first")
+    .option(
+      "--dependents-of <table>",
+      "add every view that depends on this table or view; may be repeated",
+      collect,
+    )
+    .option("--separately", "give each view its own transaction, and go on after one that fails")
     .action((names: string[], _, command: Command) => refresh(names, command.optsWithGlobals()));
 }

@@ -1,8 +1,10 @@
 -- Refreshes a view in the caller's transaction, and returns its row of tidemark.refresh_stats.
--- `method` overrides the view's own. With `nested`, the Tidemark views that it reads go first.
+-- `method` overrides the view's own. With `nested`, the Tidemark views that it reads go first; at
+-- READ COMMITTED each has its own snapshot, and is_synced says whether a commit came between them.
 CREATE OR REPLACE FUNCTION tidemark.refresh(view regclass, method text DEFAULT NULL, nested boolean DEFAULT false)
 RETURNS tidemark.refresh_stats
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+<<refresh_one>>
 DECLARE
   view_id integer := tidemark.view_id(view);
   detail text;
@@ -22,8 +24,9 @@ BEGIN
     USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Drop the view with `tidemark drop` and create it again.';
   END IF;
   IF nested THEN
-    PERFORM tidemark.refresh(tidemark.view_relation(i.upstream_id), method, nested)
-    FROM tidemark.view_inputs(view_id) i WHERE i.upstream_id IS NOT NULL ORDER BY i.upstream_id;
+    SELECT * INTO stats FROM tidemark.refresh_each(tidemark.upstream_first(ARRAY[view_id], true), method) AS done
+    WHERE done.view_id = refresh_one.view_id;
+    RETURN stats;
   END IF;
   BEGIN
     stats := CASE WHEN tidemark.native_id(view) IS NULL THEN tidemark.refresh_view(view_id, method)

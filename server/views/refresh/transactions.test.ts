@@ -53,6 +53,17 @@ test.each(["READ COMMITTED", "REPEATABLE READ"])(
   },
 );
 
+test("a rollback undoes both a write and the refresh that applied it", async () => {
+  const { run, check } = await shop();
+  const everything = "SELECT * FROM sales, tidemark.mview_states ORDER BY 1";
+  await run(NEW_ORDER);
+  const before = await run(everything);
+  expect(await run(`BEGIN; ${NEW_ORDER}; ${REFRESH}`)).toMatchObject([{ log_rows: 2 }]);
+  await run("ROLLBACK");
+  expect(await run(everything)).toEqual(before);
+  expect(await check()).toMatchObject({ log_rows: 1 });
+});
+
 test("a refresh blocks no reader and no writer, and a rollback undoes it", async () => {
   const { run, session, check } = await shop();
   const before = await run("SELECT * FROM sales ORDER BY 1");
