@@ -24,12 +24,14 @@ export const setRetentionAction = operation(
 
 const selection = z.union([z.object({ ids: z.array(z.int32()) }), z.object({ search: z.string() })]);
 
-export const previewBulkRetentionAction = operation("operator", 
+export const previewBulkRetentionAction = operation(
+  "operator",
   z.object({ selection, period: z.string() }),
   (db, input) => previewBulkRetention(db, input.selection, parseRetention(input.period)),
 );
 
-export const setBulkRetentionAction = operation("operator", 
+export const setBulkRetentionAction = operation(
+  "operator",
   z.object({ views: z.array(z.object({ id: z.int32(), seen: z.int32().nullable() })), period: z.string() }),
   (db, { views, period }) => editBulkRetention(db, views, parseRetention(period)),
 );

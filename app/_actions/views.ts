@@ -37,13 +37,16 @@ export const createViewAction = operation(
   createView,
 );
 
-export const verifyAction = operation("operator", z.object({ view: z.string() }), (db, { view }) => verifyView(db, view));
+export const verifyAction = operation("operator", z.object({ view: z.string() }), (db, { view }) =>
+  verifyView(db, view),
+);
 
 export const previewDropAction = operation("admin", z.object({ view: z.string() }), (db, { view }) =>
   previewDrop(db, view),
 );
 
-export const dropAction = operation("admin", 
+export const dropAction = operation(
+  "admin",
   z.object({ viewId: z.int32(), typedName: z.string() }),
   async (db, typed) => {
     await requireTypedName(db, typed, "dropped");

@@ -21,7 +21,7 @@ export function BulkButtons({ selection: { selected, clear }, search, total }: B
     <>
       {isTicked && <Button onClick={clear}>Deselect</Button>}
       <DialogButton
-needs="operator"
+        needs="operator"
         variant={isTicked ? "primary" : undefined}
         disabled={count === 0}
         dialog={(close) => <BulkDialog selection={selection} count={count} onSaved={clear} onClose={close} />}

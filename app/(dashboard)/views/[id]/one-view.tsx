@@ -89,7 +89,7 @@ export function OneView({ id }: { id: number }): ReactNode {
       <PageHeader title={view?.name ?? "View"} parent={{ href: "/views", title: "Views" }}>
         {exists && view && (
           <DialogButton
-needs="admin"
+            needs="admin"
             dialog={(close) => (
               <DropDialog view={view} onDropped={() => navigate("/views")} onClose={close} />
             )}
@@ -98,7 +98,10 @@ needs="admin"
           </DialogButton>
         )}
         {isUsable && (
-          <DialogButton needs="operator" dialog={(close) => <VerifyDialog view={view.name} onClose={close} />}>
+          <DialogButton
+            needs="operator"
+            dialog={(close) => <VerifyDialog view={view.name} onClose={close} />}
+          >
             Verify…
           </DialogButton>
         )}
