@@ -1,3 +1,4 @@
+import { autocompletion } from "@codemirror/autocomplete";
 import { PostgreSQL, type SQLNamespace, sql } from "@codemirror/lang-sql";
 import { Compartment } from "@codemirror/state";
 import { basicSetup, EditorView } from "codemirror";
@@ -32,6 +33,8 @@ export function SqlEditor({ label, describedBy, initialText, names, onChange }: 
         extensions: [
           basicSetup,
           THEME,
+          // Nothing is chosen until an arrow key is pressed, so Enter after a word is still a new line.
+          autocompletion({ selectOnOpen: false, icons: false }),
           language.of(dialect()),
           EditorView.lineWrapping,
           EditorView.contentAttributes.of({

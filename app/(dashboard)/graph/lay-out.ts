@@ -13,7 +13,7 @@ export interface Layout {
 /** It depends on names and edges alone, so a change of health moves nothing. */
 export function layOut({ nodes, edges }: Graph): Layout {
   const layered = new Layered();
-  layered.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 56, marginx: 16, marginy: 24 });
+  layered.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 88, marginx: 16, marginy: 24 });
   for (const { oid } of nodes) layered.setNode(String(oid), { ...NODE_SIZE });
   for (const { input, reader } of edges) layered.setEdge(String(input), String(reader), {});
   layout(layered);

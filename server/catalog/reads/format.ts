@@ -9,8 +9,11 @@ export const formatBytes = (bytes: number, signed = false): string =>
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString("en");
 
-export const formatSeconds = (seconds: number): string =>
-  seconds < 0.5 ? "0s" : prettyMs(Math.round(seconds) * 1000, { unitCount: 2 });
+/** The largest unit and the next, so three days and five seconds are "3d". */
+export function formatSeconds(seconds: number): string {
+  const unit = seconds >= 86_400 ? 3600 : seconds >= 3600 ? 60 : 1;
+  return seconds < 0.5 ? "0s" : prettyMs(Math.round(seconds / unit) * unit * 1000, { unitCount: 2 });
+}
 
 export const formatMs = (ms: number): string =>
   ms < 10 ? `${Number(ms.toFixed(1))}ms` : prettyMs(Math.round(ms), { unitCount: 2 });

@@ -114,7 +114,7 @@ export function StonePicture({ of }: { of: LogAnalysis }): ReactNode {
         <span>Now, SCN {axis.to}</span>
       </p>
       <figcaption className="mt-2 text-muted text-xs">
-        A dot is how far a view has read, and its line is what it has yet to read. Every view has read a grey
+        A dot is how far a view has read, and its line is what it has yet to read. Nothing need stay in a grey
         stone.
       </figcaption>
     </figure>
