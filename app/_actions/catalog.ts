@@ -1,11 +1,11 @@
 "use server";
 
 import { z } from "zod";
-import { installCatalog } from "@/server/catalog/install";
+import { upgrade } from "@/server/upgrade/upgrade";
 import { runRoundsOnce } from "@/server/maintenance/run-rounds";
 import { operation } from "../_server/operation";
 
-export const installAction = operation("admin", z.object({ allowPublication: z.boolean() }), installCatalog, {
+export const installAction = operation("admin", z.object({ allowPublication: z.boolean() }), upgrade, {
   needsCatalog: false,
 });
 

@@ -8,6 +8,11 @@ import { type CatalogStatus, catalogRefusal, catalogStatus } from "./status";
 
 const OLDEST_SERVER_VERSION = 150000;
 
+const NOTE_OLD_OBJECTS = `SELECT FROM set_config('tidemark.old_objects', ARRAY(
+  SELECT oid FROM pg_namespace WHERE nspname = 'tidemark'
+  UNION ALL SELECT objid FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace('tidemark')
+)::text, true);`;
+
 /** The script that takes a catalog from a version to this build's. It must run in one transaction. */
 export function installScript(fromVersion = 0): string {
   const { migrations, routines, routinesHash } = readInstallFiles();
@@ -15,16 +20,21 @@ export function installScript(fromVersion = 0): string {
     "SET LOCAL search_path = tidemark, pg_temp;",
     // Routines are created in file order, which is not the order in which they call each other.
     "SET LOCAL check_function_bodies = off;",
+    // Whoever reads a real-time view would queue behind a longer wait.
+    "SET LOCAL lock_timeout = '200ms';",
+    NOTE_OLD_OBJECTS,
     ...migrations.slice(fromVersion),
     ...routines,
+    // The version for a schema-only dump, which lacks the row of settings.
+    `CREATE OR REPLACE FUNCTION tidemark.migrations_applied() RETURNS integer RETURN ${migrations.length};`,
+    "SELECT tidemark.recover_catalog(), tidemark.make_private('') WHERE NOT EXISTS (SELECT FROM tidemark.settings);",
+    // A migration keeps the grants that a DBA has made since the install.
+    "SELECT tidemark.make_private('', spared => current_setting('tidemark.old_objects')::oid[]);",
+    "SELECT tidemark.renew_captures();",
     `INSERT INTO tidemark.settings (catalog_version, routines_hash) VALUES (${migrations.length}, '${routinesHash}')
 ON CONFLICT (singleton) DO UPDATE
 SET catalog_version = excluded.catalog_version, routines_hash = excluded.routines_hash;`,
     `SELECT tidemark.write_audit('install', NULL, '${fromVersion ? `from version ${fromVersion} to ` : ""}version ${migrations.length}');`,
-    // A migration keeps the grants that a DBA has made since the install.
-    fromVersion === 0
-      ? "SELECT tidemark.make_private('');"
-      : "REVOKE ALL ON ALL ROUTINES IN SCHEMA tidemark FROM PUBLIC;",
   ].join("\n\n");
 }
 

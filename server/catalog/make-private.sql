@@ -1,6 +1,6 @@
 -- Takes back what default privileges and PUBLIC were given on new objects whose names start with
 -- `prefix`. Logs and stores hold copies of users' rows, so only the catalog's owner may read them.
-CREATE OR REPLACE FUNCTION tidemark.make_private(prefix text) RETURNS void
+CREATE OR REPLACE FUNCTION tidemark.make_private(prefix text, spared oid[] DEFAULT '{}') RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   statement text;
@@ -9,15 +9,15 @@ BEGIN
     SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', o.name,
                            CASE WHEN a.grantee = 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END)
     FROM (
-      SELECT 'TABLE ' || oid::regclass, relowner, relacl FROM pg_class
+      SELECT oid, 'TABLE ' || oid::regclass, relowner, relacl FROM pg_class
       WHERE relnamespace = 'tidemark'::regnamespace AND starts_with(relname, prefix)
       UNION ALL
-      SELECT 'ROUTINE ' || oid::regprocedure, proowner, coalesce(proacl, acldefault('f', proowner)) FROM pg_proc
+      SELECT oid, 'ROUTINE ' || oid::regprocedure, proowner, coalesce(proacl, acldefault('f', proowner)) FROM pg_proc
       WHERE pronamespace = 'tidemark'::regnamespace AND starts_with(proname, prefix)
       UNION ALL
-      SELECT 'SCHEMA tidemark', nspowner, nspacl FROM pg_namespace WHERE nspname = 'tidemark' AND prefix = ''
-    ) AS o (name, owner, acl), aclexplode(o.acl) AS a
-    WHERE a.grantee <> o.owner
+      SELECT oid, 'SCHEMA tidemark', nspowner, nspacl FROM pg_namespace WHERE nspname = 'tidemark' AND prefix = ''
+    ) AS o (oid, name, owner, acl), aclexplode(o.acl) AS a
+    WHERE a.grantee <> o.owner AND o.oid <> ALL (spared)
   LOOP
     EXECUTE statement;
   END LOOP;

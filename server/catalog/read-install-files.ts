@@ -9,10 +9,31 @@ export interface InstallFiles {
   migrations: string[];
   /** Functions, then the views over them. All are replaced whenever one changes. */
   routines: string[];
+  /** Covers the compiler's source too, so any change to it makes stored plans outdated. */
   routinesHash: string;
 }
 
-const ROUTINE_FOLDERS = ["audit", "monitoring", "catalog", "logs", "views", "maintenance", "native"];
+const ROUTINE_FOLDERS = [
+  "audit",
+  "monitoring",
+  "catalog",
+  "logs",
+  "views",
+  "maintenance",
+  "upgrade",
+  "native",
+];
+
+const COMPILER_FOLDERS = ["compiler", "views"];
+
+function readCompiler(server: string): string[] {
+  return COMPILER_FOLDERS.flatMap((folder) =>
+    readdirSync(path.join(server, folder), { recursive: true, encoding: "utf8" })
+      .filter((file) => /(?<!\.test)\.ts$/.test(file))
+      .sort()
+      .map((file) => readFileSync(path.join(server, folder, file), "utf8")),
+  );
+}
 
 let cached: InstallFiles | undefined;
 
@@ -27,7 +48,9 @@ export function readInstallFiles(): InstallFiles {
   cached = {
     migrations: migrations.map((migration) => migration.sql.join("").trim()),
     routines,
-    routinesHash: createHash("sha256").update(routines.join("\n")).digest("hex"),
+    routinesHash: createHash("sha256")
+      .update([...routines, ...readCompiler(server)].join("\n"))
+      .digest("hex"),
   };
   return cached;
 }

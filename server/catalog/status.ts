@@ -29,9 +29,10 @@ export async function catalogStatus(db: Executor): Promise<CatalogStatus> {
       `Connect as ${found.owner}, or as a member of that role.`,
     );
   }
-  const { version, hash } = await queryRow<{ version: number; hash: string }>(
+  const { version, hash } = await queryRow<{ version: number; hash: string | null }>(
     db,
-    sql`SELECT catalog_version AS version, routines_hash AS hash FROM ${settings}`,
+    sql`SELECT coalesce(max(catalog_version), tidemark.migrations_applied()) AS version, max(routines_hash) AS hash
+        FROM ${settings}`,
   );
   if (version > knownVersion) return { state: "newer", version, knownVersion };
   const isCurrent = version === knownVersion && hash === routinesHash;
@@ -40,7 +41,10 @@ export async function catalogStatus(db: Executor): Promise<CatalogStatus> {
 
 const REFUSALS = {
   missing: ["Tidemark is not installed in this database.", "Run `tidemark install`."],
-  outdated: ["Tidemark's catalog was installed by another build.", "Run `tidemark install` to migrate it."],
+  outdated: [
+    "Tidemark's catalog was installed by another build, or restored without its rows.",
+    "Run `tidemark install` to migrate it.",
+  ],
   newer: ["Tidemark's catalog is newer than this build.", "Upgrade Tidemark."],
 } as const;
 

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { installCatalog } from "../catalog/install";
+import { upgrade } from "../upgrade/upgrade";
 import { completeConfiguration } from "../configuration/complete";
 import { connect, disconnect } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
@@ -41,7 +41,7 @@ async function serveShop(
   let traffic: Promise<void> | undefined;
   try {
     // This database is the demo's own, so a newer build migrates it without asking.
-    await installCatalog(db);
+    await upgrade(db);
     traffic = runTraffic(db, logger, closing.signal);
     await serve({
       ...completeConfiguration(databaseUrl),

@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { readInstallFiles } from "../catalog/read-install-files";
 import { mviews } from "../catalog/schema/views";
 import { attempt, compile, type FastPlan, type Source } from "../compiler/compile";
 import { refillObjects } from "../compiler/emit/complete";
@@ -73,6 +74,7 @@ export async function installPlan(
       completeOnlyReason: isFast ? null : plan,
       logsRead: isFast ? plan.loggedColumns.size : 0,
       changesUnlogged: isFast && plan.changesUnlogged,
+      compiledBy: readInstallFiles().routinesHash,
       compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
     })
     .where(eq(mviews.id, viewId));

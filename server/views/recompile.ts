@@ -1,9 +1,12 @@
 import { eq, sql } from "drizzle-orm";
+import { readInstallFiles } from "../catalog/read-install-files";
 import { mlogReaders } from "../catalog/schema/logs";
 import { mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
+import { requireCatalog } from "../catalog/status";
 import { createSource } from "../compiler/compile";
 import { type Database, type Executor, queryRow } from "../database/connect";
+import { rolledBack } from "../database/rolled-back";
 import { applySettings } from "./definition";
 import { installPlan, targetOf } from "./install-plan";
 
@@ -23,6 +26,28 @@ export async function recompile(tx: Executor, viewId: number): Promise<void> {
   for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
 }
 
+/**
+ * Brings an outdated plan up to this build, and returns whether it changed. A view for which the new
+ * compiler writes the same SQL keeps its plan and its position, so an upgrade costs it no complete refresh.
+ */
+export async function renewPlan(tx: Executor, viewId: number): Promise<boolean> {
+  await requireCatalog(tx);
+  await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
+  await tx.update(mviews).set({ compiledBy: readInstallFiles().routinesHash }).where(eq(mviews.id, viewId));
+  const inspect = (executor: Executor): Promise<{ digest: string; isOutdated: boolean }> =>
+    queryRow(
+      executor,
+      sql`SELECT tidemark.plan_digest(${viewId}::int) AS digest, tidemark.plan_is_outdated(${viewId}::int) AS "isOutdated"`,
+    );
+  const stored = await inspect(tx);
+  if (!stored.isOutdated) {
+    const fresh = await rolledBack(tx, (trial) => recompile(trial, viewId).then(() => inspect(trial)));
+    if (fresh.digest === stored.digest) return false;
+  }
+  await recompile(tx, viewId);
+  return true;
+}
+
 /** Does what a refresh from SQL cannot, as it needs the compiler or a lock on a table. */
 export async function repairView(db: Database, viewId: number): Promise<void> {
   const unsoundLogs = sql`SELECT log_id FROM tidemark.mlog_readers, tidemark.log_base_table(log_id) AS base
@@ -38,7 +63,7 @@ export async function repairView(db: Database, viewId: number): Promise<void> {
     await tx.execute(sql`
       SELECT tidemark.write_audit('repair', tidemark.view_name(${viewId}::int),
         ${found.isOutdated ? "Compiled the view again." : "Put its logs' triggers back."}::text)`);
-    if ((await diagnose(tx)).isOutdated) await recompile(tx, viewId);
+    if ((await diagnose(tx)).isOutdated) await renewPlan(tx, viewId);
     await tx.execute(sql`SELECT tidemark.place_triggers(log_id) FROM (${unsoundLogs}) unsound`);
   });
 }

@@ -52,6 +52,8 @@ export const mviews = tidemark.table(
     completeOnlyReason: text(),
     /** tidemark.view_shape() when the plan was compiled. */
     compiledShape: text(),
+    /** The routines_hash of the build that compiled the plan. NULL while there is none. */
+    compiledBy: text(),
     /** How many logs the plan reads. With fewer rows in mlog_readers, one is purged without regard to it. */
     logsRead: integer().notNull().default(0),
     /** The query reads the clock or a native materialized view, so it can change with no log row. */

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import { installCatalog, installScript } from "../../catalog/install";
+import { installScript } from "../../catalog/install";
 import type { PublicationConsent } from "../../catalog/publications";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
+import { section } from "../format";
 import { databaseUrl, type GlobalOptions } from "../options";
 import { printJson, printResult } from "../output";
 import { withDatabase } from "../with-database";
@@ -41,13 +42,24 @@ async function install(options: InstallOptions): Promise<void> {
       if (state === "newer") throw catalogRefusal(state);
       return printScript(options, version);
     }
-    const before = await installCatalog(db, options);
+    const { upgrade } = await import("../../upgrade/upgrade");
+    const { before, ...views } = await upgrade(db, options);
     const result = {
       changed: before.state !== "current",
       previousState: before.state,
       version: before.knownVersion,
+      ...views,
     };
-    printResult(options, result, [describeInstall(before)]);
+    printResult(options, result, [
+      describeInstall(before),
+      ...section("Compiled again; their next refresh is complete:", views.recompiled),
+      ...section("Recovered from the restored schema, and refreshed:", views.recovered),
+      ...section(
+        "Could not be renewed:",
+        views.failed.map(({ name, error }) => `${name}: ${error.message}`),
+      ),
+    ]);
+    if (views.failed.length > 0) process.exitCode = 1;
   });
 }
 

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { installCatalog } from "../../catalog/install";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
 import type { Database } from "../../database/connect";
 import {
@@ -29,7 +28,8 @@ async function catalogAfterOffer(db: Database, { offerInstall, yes }: ServeOptio
   const offer = OFFERS[state];
   if (!offer || !offerInstall) return state;
   if (!yes && !(hasTerminal() && (await ask(offer)))) return state;
-  await installCatalog(db);
+  const { upgrade } = await import("../../upgrade/upgrade");
+  await upgrade(db);
   return "current";
 }
 

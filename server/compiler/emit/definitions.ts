@@ -16,6 +16,7 @@ export function columnDefinitions(fields: Field[]): string[] {
 /** SET clauses under which a view's query is evaluated, whatever the session that refreshes it has set. */
 export function settingClauses({ pinnedSettings }: Target, more: Record<string, string> = {}): string {
   return Object.entries({ ...pinnedSettings, work_mem: "64MB", ...more })
+    .sort()
     .map(
       ([name, value]) =>
         `SET ${quoteIdentifier(name)} = ${name === "search_path" ? value : quoteLiteral(value)}`,

@@ -3,7 +3,7 @@ import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
 import { removeView } from "../../views/drop";
-import { recompile } from "../../views/recompile";
+import { recompile, renewPlan } from "../../views/recompile";
 import type { Finding, RepairableCode } from "./diagnose";
 
 type FindingId = Pick<Finding, "code" | "viewId" | "logId">;
@@ -55,7 +55,7 @@ const REPAIRS: Record<RepairableCode, Repair> = {
     find: (id) => sql`
       SELECT tidemark.view_name(id) AS subject, 'Compiled the view again.' AS detail
       FROM tidemark.mviews WHERE id = ${id} AND tidemark.plan_is_outdated(id)`,
-    make: recompile,
+    make: renewPlan,
   },
   orphan_log: tidy,
   orphan_dependency: tidy,

@@ -18,7 +18,7 @@ DECLARE
 BEGIN
   SELECT CASE
     WHEN tidemark.plan_is_outdated(view_id)
-      THEN 'a view that it reads was replaced or restored, or part of its plan is gone, and `tidemark refresh` has not compiled it again yet'
+      THEN 'Tidemark was upgraded, a view that it reads was replaced or restored, or part of its plan is gone, and `tidemark refresh` has not compiled it again yet'
     ELSE coalesce(v.complete_only_reason, tidemark.source_obstacle(sources)) END
   INTO obstacle FROM tidemark.mviews v WHERE v.id = view_id;
   IF obstacle IS NOT NULL THEN
