@@ -280,6 +280,7 @@ CREATE TABLE "tidemark"."mviews" (
 	"pinned_settings" jsonb DEFAULT '{}'::jsonb NOT NULL,
 	"complete_only_reason" text,
 	"compiled_shape" text,
+	"compiled_by" text,
 	"logs_read" integer DEFAULT 0 NOT NULL,
 	"changes_unlogged" boolean DEFAULT false NOT NULL,
 	"order_by" text,
