@@ -35,6 +35,8 @@ export interface DefinitionFacts {
   text: string;
   relations: SourceRelation[];
   routines: Routine[];
+  /** The types that it makes from text and that are or hold a date or time, by name. */
+  timesFromText: string[];
   /** Why no plan could be fast, whatever the query's shape. */
   obstacle: string | null;
 }

@@ -1,5 +1,4 @@
 import type { Logger } from "pino";
-import { upgrade } from "../upgrade/upgrade";
 import { completeConfiguration } from "../configuration/complete";
 import { connect, disconnect } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
@@ -7,6 +6,7 @@ import { type Cluster, startCluster } from "../local-postgres/cluster";
 import { requireDashboardBuild } from "../serve/dashboard";
 import type { Address } from "../serve/listen";
 import { serve } from "../serve/serve";
+import { upgrade } from "../upgrade/upgrade";
 import { seedShop } from "./seed";
 import { runTraffic } from "./traffic";
 

@@ -7,6 +7,7 @@ import { expression, parseSelect, selectOf } from "../syntax/text";
 import { as, findAll, nameNodes, nameParts, required } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
 import { project, single } from "./build";
+import { guardClockText } from "./clock-text";
 import type { PlanContext, Relation } from "./context";
 import { resolve } from "./resolve";
 import { findCte, type Range, type Scope } from "./scope";
@@ -97,7 +98,8 @@ export function planNamedItem(context: PlanContext, scope: Scope, name: RangeVar
   if (!source) throw new Unsupported(`${relname} is a system catalog, whose changes cannot be logged`);
   if (source.definition !== null) {
     const inlined =
-      context.inlinedViews.get(source.sqlName) ?? planQuery(context, parseSelect(source.definition));
+      context.inlinedViews.get(source.sqlName) ??
+      planQuery(context, guardClockText(context.facts, parseSelect(source.definition)));
     context.inlinedViews.set(source.sqlName, inlined);
     const item = itemOf(context, { ...inlined, names: source.columns }, alias);
     return { ...item, range: { ...item.range, isTable: true } };

@@ -6,6 +6,7 @@ import { parseSelect } from "../syntax/text";
 import { Unsupported } from "../unsupported";
 import { endsInStore, materialize, project } from "./build";
 import { storeClockPartners } from "./clock-rows";
+import { guardClockText } from "./clock-text";
 import { PlanContext } from "./context";
 import { prune } from "./prune";
 import { requirePure } from "./purity";
@@ -22,7 +23,7 @@ export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
   requirePure(facts.routines, [select, ...inlined]);
 
   const context = new PlanContext(facts);
-  const { operator, outputs } = planQuery(context, select);
+  const { operator, outputs } = planQuery(context, guardClockText(facts, select));
   const returned = project(
     operator,
     outputs.map((id) => ({ id: context.newColumn(), value: column(id) })),

@@ -42,6 +42,27 @@ function describeRoutines(tx: Executor, view: string): Promise<Routine[]> {
   );
 }
 
+/** A cast that goes through text calls no function, and neither do the fields of a record read from JSON. */
+async function describeTimesFromText(tx: Executor, view: string): Promise<string[]> {
+  const types = await queryRows<{ name: string }>(
+    tx,
+    sql`WITH RECURSIVE reached (made, part) AS (
+          SELECT type::oid, type::oid FROM (${storedTrees(view)}) t,
+            regexp_matches(tree, ':resulttype ([0-9]+) :resultcollid [0-9]+ :coerceformat|:typid ([0-9]+)|:funccoltypes [(]o ([0-9 ]+)|:funcid ([0-9]+) :funcresulttype ([0-9]+)', 'g') AS found,
+            string_to_table(coalesce(found[1], found[2], found[3], found[5]), ' ') AS type
+          WHERE found[4] IS NULL OR found[4]::oid::regproc::text ~ 'populate_record'
+          UNION
+          SELECT made, inside.type FROM reached JOIN pg_type t ON t.oid = part, LATERAL (
+            VALUES (t.typelem), (t.typbasetype)
+            UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = t.typrelid
+            UNION ALL SELECT rngsubtype FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)
+          ) AS inside (type))
+        SELECT DISTINCT t.typname AS name FROM reached JOIN pg_type t ON made IN (t.oid, t.typarray)
+        WHERE part = ANY ('{date,time,timetz,timestamp,timestamptz}'::regtype[])`,
+  );
+  return types.map(({ name }) => name);
+}
+
 export async function describeDefinition(tx: Executor, view: string): Promise<DefinitionFacts> {
   const { text, obstacle } = await queryRow<{ text: string; obstacle: string | null }>(
     tx,
@@ -55,5 +76,6 @@ export async function describeDefinition(tx: Executor, view: string): Promise<De
     obstacle,
     relations: await describeRelations(tx, view),
     routines: await describeRoutines(tx, view),
+    timesFromText: await describeTimesFromText(tx, view),
   };
 }

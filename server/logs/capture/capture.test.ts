@@ -80,6 +80,7 @@ test.each([
   ],
   ["a renamed table", "ALTER TABLE orders RENAME TO purchases", "purchases"],
   ["a moved table", "CREATE SCHEMA s; ALTER TABLE orders SET SCHEMA s", "s.orders"],
+  ["a new default", "ALTER TABLE orders ALTER note SET DEFAULT 'a'"],
   ["VACUUM FULL", "VACUUM FULL orders"],
 ])("writes go on and refreshes stay fast after %s", async (_, change, table = "orders") => {
   const { run, session, check } = await shop();
@@ -206,6 +207,11 @@ test.each([
     "is a partition for a while",
     `CREATE TABLE parent (LIKE orders) PARTITION BY LIST (id); ALTER TABLE parent ATTACH PARTITION orders DEFAULT;
      ${everyKindOfWrite("parent")}; ALTER TABLE parent DETACH PARTITION orders`,
+  ],
+  [
+    "is an inheritance child for a while",
+    `CREATE TABLE parent (id int); ALTER TABLE orders INHERIT parent; DELETE FROM parent WHERE id < 9;
+     ALTER TABLE orders NO INHERIT parent; DROP TABLE parent`,
   ],
   ["is unlogged", `ALTER TABLE orders SET UNLOGGED; ${NEW_ORDER}`],
   [

@@ -20,10 +20,8 @@ BEGIN
     FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id, LATERAL (SELECT CASE
       WHEN fingerprint -> 'tables' -> l.id::text IS DISTINCT FROM state.fingerprint -> 'tables' -> l.id::text
         THEN 'the triggers or partitions of %s were altered, so its log may lack changes'
-      WHEN fingerprint -> 'attachments' -> l.id::text -> 0 <> state.fingerprint -> 'attachments' -> l.id::text -> 0
-       AND fingerprint -> 'attachments' -> l.id::text -> 1 <> state.fingerprint -> 'attachments' -> l.id::text -> 1
-        THEN '%s may have been written through a parent table, so its log may lack changes'
       WHEN NOT tidemark.covers_in(l.kind, state.position, l.purged_position) THEN 'the log of %s was purged past its position'
+      ELSE tidemark.unseen_change(state.fingerprint -> 'marks' -> l.id::text, fingerprint -> 'marks' -> l.id::text)
     END) AS found (obstacle)
     WHERE r.view_id = state.view_id AND found.obstacle IS NOT NULL LIMIT 1
   );

@@ -14,7 +14,7 @@ DECLARE
   triggers record;
   origins jsonb := '{}';
   tables jsonb := '{}';
-  attachments jsonb := '{}';
+  marks jsonb := '{}';
 BEGIN
   SELECT CASE
     WHEN tidemark.plan_is_outdated(view_id)
@@ -41,13 +41,13 @@ BEGIN
     END IF;
     origins := origins || jsonb_build_object(reader.log_id, tidemark.log_origin(reader.log_id));
     tables := tables || jsonb_build_object(reader.log_id, triggers.version);
-    attachments := attachments || jsonb_build_object(reader.log_id, tidemark.attachment_marks(base));
+    marks := marks || jsonb_build_object(reader.log_id, tidemark.table_marks(base));
   END LOOP;
 
   fingerprint := jsonb_build_object(
     'origins', origins,
     'tables', tables,
-    'attachments', attachments,
+    'marks', marks,
     'routines', (SELECT coalesce(jsonb_object_agg(r.routine::oid, r.version), '{}') FROM tidemark.view_routines(sources) r),
     'types', tidemark.view_types(sources));
 END $$;
