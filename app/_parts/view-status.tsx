@@ -9,6 +9,7 @@ import type { ViewRow, ViewState } from "@/server/catalog/reads/views";
 const STATES: Record<ViewState, [Tone, string]> = {
   fresh: ["good", "Fresh"],
   stale: ["neutral", "Stale"],
+  refreshing: ["neutral", "Refreshing"],
   "needs complete refresh": ["warn", "Needs complete refresh"],
   unusable: ["bad", "Unusable"],
   unknown: ["neutral", "Unknown"],

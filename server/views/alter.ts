@@ -6,34 +6,31 @@ import type { Database } from "../database/connect";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
 import { recompile } from "./recompile";
-import { requireTargetLag } from "./target-lag";
+import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
 
-export interface ViewChanges {
+export interface ViewChanges extends Schedule {
   refresh?: RefreshMethod;
-  /** Null for on demand only. */
-  targetLag?: string | null;
 }
 
-export async function alterView(
-  db: Database,
-  name: string,
-  { refresh, targetLag }: ViewChanges,
-): Promise<FoundView> {
+export async function alterView(db: Database, name: string, changes: ViewChanges): Promise<FoundView> {
   const view = await findView(db, name);
-  if (typeof targetLag === "string") await requireTargetLag(db, targetLag);
-  if (refresh === undefined && targetLag === undefined) return view;
+  const { refresh } = changes;
+  await requireSchedule(db, changes);
+  if (Object.values(changes).every((value) => value === undefined)) return view;
   await setupTransaction(db, async (tx) => {
     // A COMPLETE view stops holding its logs, so no refresh that relies on that hold may be under way or follow.
     if (refresh === "complete")
       await tx.update(mviewStates).set({ viewId: view.id }).where(eq(mviewStates.viewId, view.id));
+    await saveSchedule(tx, view.id, changes);
+    await writeAudit(tx, "alter", view.name, describeChanges(changes));
+    if (!refresh) return;
     const [altered] = await tx
       .update(mviews)
-      .set({ refreshMethod: refresh, targetLag })
+      .set({ refreshMethod: refresh })
       .where(eq(mviews.id, view.id))
       .returning({ completeOnlyReason: mviews.completeOnlyReason });
-    await writeAudit(tx, "alter", view.name, describeChanges({ refresh, targetLag }));
     // Whatever kept it from having a fast plan may have gone.
-    if (refresh && refresh !== "complete" && altered?.completeOnlyReason) await recompile(tx, view.id);
+    if (refresh !== "complete" && altered?.completeOnlyReason) await recompile(tx, view.id);
   });
   return view;
 }

@@ -17,9 +17,10 @@ import { parseName } from "./find";
 import { indexStatements } from "./indexes";
 import { installPlan, type RefreshMethod, runStatements, targetOf } from "./install-plan";
 import { type RefreshOutcome, refreshView } from "./refresh";
-import { DEFAULT_TARGET_LAG, requireTargetLag } from "./target-lag";
+import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
+import { DEFAULT_TARGET_LAG } from "./target-lag";
 
-export interface NewView extends PublicationConsent {
+export interface NewView extends PublicationConsent, Schedule {
   name: string;
   query: string;
   refresh?: RefreshMethod;
@@ -27,8 +28,6 @@ export interface NewView extends PublicationConsent {
   realTime?: boolean;
   /** Without it, the view shares whichever log a table has, and a table that has none gets a commit-SCN log. */
   log?: (typeof LOG_KINDS)[number];
-  /** An interval as PostgreSQL reads it, or null for on demand only. */
-  targetLag?: string | null;
   /** Each a list of columns, such as "day, region". */
   indexes?: string[];
   uniqueIndexes?: string[];
@@ -110,9 +109,10 @@ async function register(
     .set({
       relation: name,
       orderBy: source.orderBy,
-      targetLag: view.targetLag === undefined ? usualLag : view.targetLag,
+      targetLag: usualLag,
     })
     .where(eq(mviews.id, id));
+  await saveSchedule(tx, id, view);
   await writeAudit(tx, "create", name, query.text);
   return { id, name, explanation };
 }
@@ -120,7 +120,7 @@ async function register(
 /** Sets a view up in one short transaction, and fills it in another that blocks no writer. */
 export async function createView(db: Database, view: NewView): Promise<CreatedView> {
   const query = await readQuery(view.query);
-  if (typeof view.targetLag === "string") await requireTargetLag(db, view.targetLag);
+  await requireSchedule(db, view);
   const created = await setupTransaction(db, (tx) => register(tx, view, query));
   if (view.withData === false) return { ...created, refresh: null };
   try {

@@ -3,7 +3,7 @@ import { type Executor, queryRows } from "../../database/connect";
 import { TidemarkError } from "../../errors";
 import { namedViews, nameHas, type Page, type PageRequest, readPage } from "./paging";
 
-export type ViewState = "fresh" | "stale" | "needs complete refresh" | "unusable" | "unknown";
+export type ViewState = "fresh" | "stale" | "refreshing" | "needs complete refresh" | "unusable" | "unknown";
 
 export interface ViewRow {
   id: number;

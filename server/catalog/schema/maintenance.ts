@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, doublePrecision, index, integer, primaryKey, text } from "drizzle-orm/pg-core";
 import { moment, tidemark } from "./namespace";
-import { mviews } from "./views";
 
 const TASK_NAMES = ["log_purge", "statistics_retention", "log_maintenance"] as const;
 
@@ -97,14 +96,3 @@ export const viewSamples = tidemark.table(
     index("view_samples_by_span").on(table.spanSeconds, table.sampledAt),
   ],
 );
-
-/** Views whose last scheduled refresh failed. */
-export const refreshBackoffs = tidemark.table("refresh_backoffs", {
-  viewId: integer()
-    .primaryKey()
-    .references(() => mviews.id, { onDelete: "cascade" }),
-  failures: integer().notNull(),
-  retryAt: moment().notNull(),
-  /** The view's last refresh when it failed. A later one, by anybody, ends the backoff. */
-  lastRefreshAt: moment(),
-});

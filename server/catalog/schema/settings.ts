@@ -27,9 +27,26 @@ export const settings = tidemark.table(
     capRatio: doublePrecision().notNull().default(0.5),
     /** The budget for all logs together. NULL derives it from the two above, and -1 sets none. */
     totalCap: bigint({ mode: "number" }),
+    /** How many scheduled refreshes run at once, on all servers together. One place is kept for quick ones. */
+    refreshParallel: integer().notNull().default(3),
+    refreshTimeoutMs: integer().notNull().default(3_600_000),
+    /** An unplanned complete refresh that is expected to take this long waits for approval or the window. */
+    largeRebuildMs: integer().notNull().default(60_000),
+    /** The database is busy when this many of the application's sessions are active, on average. */
+    busySessions: integer().notNull().default(2),
+    /** The maintenance window opens at these times. NULL: there is none. */
+    windowCron: text(),
+    windowTimeZone: text().notNull().default("UTC"),
+    windowLengthMs: integer().notNull().default(3_600_000),
+    schedulerPaused: boolean().notNull().default(false),
   },
   (table) => [
     check("settings_stats_level", sql`${table.defaultStatsLevel} IN ('none', 'typical', 'advanced')`),
+    check(
+      "settings_scheduler_range",
+      sql`${table.refreshParallel} BETWEEN 2 AND 6 AND ${table.refreshTimeoutMs} > 0 AND ${table.largeRebuildMs} >= 0
+          AND ${table.busySessions} > 0 AND ${table.windowLengthMs} > 0`,
+    ),
     check("settings_one_row", sql`${table.singleton}`),
     check(
       "settings_retention_range",

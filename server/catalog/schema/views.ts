@@ -40,8 +40,14 @@ export const mviews = tidemark.table(
     holdsLogs: boolean().notNull().generatedAlwaysAs(sql`refresh_method <> 'complete' OR real_time`),
     /** The kind of log that was asked for. NULL shares whichever a table has, and gives it the default. */
     logKind: text({ enum: LOG_KINDS }),
-    /** NULL means on demand only. */
+    /** With neither this nor `cron`, the view is refreshed on demand only. */
     targetLag: interval(),
+    cron: text(),
+    /** The zone in which `cron` is read. */
+    timeZone: text(),
+    /** When `cron` next asks for a refresh. It stays in the past until that refresh has happened. */
+    nextRunAt: moment(),
+    paused: boolean().notNull().default(false),
     /** Days of refresh history: NULL inherits the default, -1 keeps it for ever. */
     retentionPeriod: integer(),
     /** How much a refresh records; NULL inherits the default. */
@@ -66,6 +72,7 @@ export const mviews = tidemark.table(
     index("mviews_relation").on(table.relation),
     check("mviews_stats_level", sql`${table.statsLevel} IN ('none', 'typical', 'advanced')`),
     check("mviews_log_kind", sql`${table.logKind} IN ('commit-scn', 'timestamp')`),
+    check("mviews_one_schedule", sql`${table.targetLag} IS NULL OR ${table.cron} IS NULL`),
     check("mviews_method", sql`${table.refreshMethod} IN ('fast', 'force', 'complete')`),
     check(
       "mviews_retention_range",
@@ -94,6 +101,10 @@ export const mviewStates = tidemark.table("mview_states", {
   /** Recent timings, from which FORCE chooses its method. */
   completeMs: doublePrecision(),
   fastMsPerRow: doublePrecision(),
+  /** How long its last refresh took, whatever the statistics level. */
+  lastMs: doublePrecision(),
+  /** Scans of its storage by its own refreshes. The rest of what PostgreSQL counts are readers'. */
+  ownScans: bigint({ mode: "number" }).notNull().default(0),
 });
 
 export const refreshStats = tidemark.table(

@@ -107,13 +107,14 @@ test("a locked stone holds up no reading, and does not pass for an empty one", a
 });
 
 test("a query pays only for the columns and rows that it selects", async () => {
-  const t = await loggedOrders(["totals", "other"]);
+  const t = await loggedOrders(["totals", "other", "third", "fourth"]);
   const tracked = t.session("postgres");
   const calls = async (query: string): Promise<unknown> => {
     await tracked("SELECT pg_stat_force_next_flush()");
     await tracked(`BEGIN; SET LOCAL track_functions = 'all'; ${query}`);
     const rows = await tracked(`SELECT funcname || ' ' || calls AS call FROM pg_stat_xact_user_functions
-                                WHERE funcname IN ('view_backlog', 'pending_rows', 'count_log', 'watermark') AND calls > 0`);
+                                WHERE funcname IN ('log_backlog', 'inspect_view', 'pending_rows', 'count_log', 'watermark') AND calls > 0
+                                ORDER BY funcname`);
     await tracked("ROLLBACK");
     return rows.map((row) => row.call);
   };
@@ -121,6 +122,9 @@ test("a query pays only for the columns and rows that it selects", async () => {
   expect(await calls("SELECT name, last_refresh_scn FROM tidemark.views")).toEqual([]);
   expect(await calls("SELECT table_name, bytes FROM tidemark.logs")).toEqual([]);
   expect(await calls("SELECT state, lag FROM tidemark.views WHERE name = 'public.other'")).toEqual([
-    "view_backlog 1",
+    "inspect_view 1",
+    "log_backlog 1",
   ]);
+  // Once for the first view, and once for all the rest.
+  expect(await calls("SELECT state, lag FROM tidemark.views")).toEqual(["inspect_view 2", "log_backlog 2"]);
 });

@@ -29,7 +29,7 @@ export function dueViews(db: Executor, now: number, lookIntervalMs: number): Pro
           SELECT coalesce(v.lag, now() - m.created_at) AS lag,
                  (${lookIntervalMs}::float8 + 2 * coalesce(previous.duration_ms, 0)) * interval '1 ms' AS lead
         ) AS expected
-        WHERE v.target_lag IS NOT NULL AND v.state NOT IN ('fresh', 'unusable')
+        WHERE v.target_lag IS NOT NULL AND v.state NOT IN ('fresh', 'refreshing') AND NOT v.paused AND tidemark.view_is_intact(v.id)
           AND (expected.lag + expected.lead >= v.target_lag * 0.8 OR v.id IN (SELECT tidemark.cap_laggards()))
           AND NOT tidemark.is_backing_off(v.id, v.last_refresh_at, ${sqlTime(now)})
         ORDER BY v.id IN (SELECT tidemark.cap_laggards()) DESC, expected.lag - v.target_lag DESC, v.id`,

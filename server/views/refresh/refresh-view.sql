@@ -43,6 +43,7 @@ BEGIN
       USING ERRCODE = 'object_not_in_prerequisite_state',
             HINT = 'Refresh it with method complete. A view whose method is FORCE does that by itself.';
     END IF;
+    PERFORM tidemark.admit_rebuild(view_id, reason);
     before := tidemark.rows_written(result);
     completed_from := clock_timestamp();
     PERFORM tidemark.refresh_completely(view_id, through_plan => NOT mid_write);

@@ -29,8 +29,7 @@ BEGIN
     RETURN stats;
   END IF;
   BEGIN
-    stats := CASE WHEN tidemark.native_id(view) IS NULL THEN tidemark.refresh_view(view_id, method)
-                  ELSE tidemark.refresh_native(view_id, method) END;
+    stats := tidemark.refresh_watched(view_id, method);
     PERFORM tidemark.write_audit('refresh', tidemark.view_name(view_id), concat_ws(': ', stats.method, stats.reason));
     RETURN stats;
   EXCEPTION WHEN unique_violation THEN
