@@ -57,13 +57,6 @@ CREATE TABLE "tidemark"."log_samples" (
 	CONSTRAINT "log_samples_log_id_sampled_at_pk" PRIMARY KEY("log_id","sampled_at")
 );
 --> statement-breakpoint
-CREATE TABLE "tidemark"."refresh_backoffs" (
-	"view_id" integer PRIMARY KEY NOT NULL,
-	"failures" integer NOT NULL,
-	"retry_at" timestamp with time zone NOT NULL,
-	"last_refresh_at" timestamp with time zone
-);
---> statement-breakpoint
 CREATE TABLE "tidemark"."rounds" (
 	"task" text NOT NULL,
 	"round" bigint NOT NULL,
@@ -226,6 +219,37 @@ CREATE TABLE "tidemark"."purge_runs" (
 	CONSTRAINT "purge_runs_status" CHECK ("tidemark"."purge_runs"."status" IN ('queued', 'running', 'done', 'cancelled', 'failed'))
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."heartbeats" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"host" text NOT NULL,
+	"pid" integer NOT NULL,
+	"started_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"seen_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"stopped_at" timestamp with time zone,
+	"load" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."rebuild_requests" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"last_refresh_at" timestamp with time zone,
+	"reason" text NOT NULL,
+	"approved_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."refresh_backoffs" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"last_refresh_at" timestamp with time zone,
+	"failures" integer NOT NULL,
+	"retry_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tidemark"."refresh_failures" (
+	"view_id" integer PRIMARY KEY NOT NULL,
+	"last_refresh_at" timestamp with time zone,
+	"error_code" text NOT NULL,
+	"message" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."settings" (
 	"singleton" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"catalog_version" integer NOT NULL,
@@ -241,7 +265,17 @@ CREATE TABLE "tidemark"."settings" (
 	"cap_floor" bigint DEFAULT 1073741824 NOT NULL,
 	"cap_ratio" double precision DEFAULT 0.5 NOT NULL,
 	"total_cap" bigint,
+	"refresh_parallel" integer DEFAULT 3 NOT NULL,
+	"refresh_timeout_ms" integer DEFAULT 3600000 NOT NULL,
+	"large_rebuild_ms" integer DEFAULT 60000 NOT NULL,
+	"busy_sessions" integer DEFAULT 2 NOT NULL,
+	"window_cron" text,
+	"window_time_zone" text DEFAULT 'UTC' NOT NULL,
+	"window_length_ms" integer DEFAULT 3600000 NOT NULL,
+	"scheduler_paused" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "settings_stats_level" CHECK ("tidemark"."settings"."default_stats_level" IN ('none', 'typical', 'advanced')),
+	CONSTRAINT "settings_scheduler_range" CHECK ("tidemark"."settings"."refresh_parallel" BETWEEN 2 AND 6 AND "tidemark"."settings"."refresh_timeout_ms" > 0 AND "tidemark"."settings"."large_rebuild_ms" >= 0
+          AND "tidemark"."settings"."busy_sessions" > 0 AND "tidemark"."settings"."window_length_ms" > 0),
 	CONSTRAINT "settings_one_row" CHECK ("tidemark"."settings"."singleton"),
 	CONSTRAINT "settings_retention_range" CHECK ("tidemark"."settings"."default_retention_period" = -1 OR "tidemark"."settings"."default_retention_period" BETWEEN 1 AND 365000),
 	CONSTRAINT "settings_purge_range" CHECK ("tidemark"."settings"."log_size_target" > 0 AND "tidemark"."settings"."purge_batch_rows" > 0 AND "tidemark"."settings"."purge_pause_ms" >= 0),
@@ -259,7 +293,9 @@ CREATE TABLE "tidemark"."mview_states" (
 	"plan_error" text,
 	"fingerprint" jsonb,
 	"complete_ms" double precision,
-	"fast_ms_per_row" double precision
+	"fast_ms_per_row" double precision,
+	"last_ms" double precision,
+	"own_scans" bigint DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "tidemark"."mviews" (
@@ -275,6 +311,10 @@ CREATE TABLE "tidemark"."mviews" (
 	"holds_logs" boolean GENERATED ALWAYS AS (refresh_method <> 'complete' OR real_time) STORED NOT NULL,
 	"log_kind" text,
 	"target_lag" interval,
+	"cron" text,
+	"time_zone" text,
+	"next_run_at" timestamp with time zone,
+	"paused" boolean DEFAULT false NOT NULL,
 	"retention_period" integer,
 	"stats_level" text,
 	"pinned_settings" jsonb DEFAULT '{}'::jsonb NOT NULL,
@@ -287,6 +327,7 @@ CREATE TABLE "tidemark"."mviews" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "mviews_stats_level" CHECK ("tidemark"."mviews"."stats_level" IN ('none', 'typical', 'advanced')),
 	CONSTRAINT "mviews_log_kind" CHECK ("tidemark"."mviews"."log_kind" IN ('commit-scn', 'timestamp')),
+	CONSTRAINT "mviews_one_schedule" CHECK ("tidemark"."mviews"."target_lag" IS NULL OR "tidemark"."mviews"."cron" IS NULL),
 	CONSTRAINT "mviews_method" CHECK ("tidemark"."mviews"."refresh_method" IN ('fast', 'force', 'complete')),
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
 );
@@ -312,10 +353,12 @@ CREATE TABLE "tidemark"."refresh_stats" (
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mlog_readers" ADD CONSTRAINT "mlog_readers_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."stones" ADD CONSTRAINT "stones_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."verify_schedules" ADD CONSTRAINT "verify_schedules_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."log_policies" ADD CONSTRAINT "log_policies_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."retention_marks" ADD CONSTRAINT "retention_marks_log_id_mlogs_id_fk" FOREIGN KEY ("log_id") REFERENCES "tidemark"."mlogs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."rebuild_requests" ADD CONSTRAINT "rebuild_requests_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."refresh_failures" ADD CONSTRAINT "refresh_failures_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "tidemark"."audit" USING btree ("action","source","id");--> statement-breakpoint
