@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json";
 import { addAlter } from "./commands/alter";
+import { addCapture } from "./commands/capture";
 import { addCreate } from "./commands/create";
 import { addDemo } from "./commands/demo";
 import { addDoctor } from "./commands/doctor";
@@ -33,6 +34,7 @@ const COMMANDS = [
   addPolicy,
   addPurge,
   addRelease,
+  addCapture,
   addMaintain,
   addStatus,
   addDoctor,

@@ -85,3 +85,25 @@ export const stones = tidemark.table(
   },
   (table) => [primaryKey({ columns: [table.logId, table.number] })],
 );
+
+/**
+ * Each time that a log's capture was stopped. A stop only inserts, and there is no foreign key, so that it waits
+ * for no row that a refresh or purge holds.
+ */
+export const captureStops = tidemark.table(
+  "capture_stops",
+  {
+    id: integer().primaryKey().generatedAlwaysAsIdentity(),
+    logId: integer().notNull(),
+    stoppedAt: moment().notNull().defaultNow(),
+    stoppedBy: text().notNull(),
+    /** A resumed log is settled once the transactions that may have written unlogged have ended. */
+    phase: text({ enum: ["stopped", "resumed", "settled"] })
+      .notNull()
+      .default("stopped"),
+    /** The transaction that resumed or settled it. */
+    phaseXid: xid8(),
+    stragglers: text().array(),
+  },
+  (table) => [index("capture_stops_by_log").on(table.logId, table.id)],
+);

@@ -16,5 +16,6 @@ SELECT l.id,
        tidemark.log_cap(l.id) AS size_cap,
        (SELECT CASE WHEN a.is_over THEN 'over' ELSE 'near' END FROM tidemark.cap_alerts a WHERE a.log_id = l.id) AS cap_alert,
        tidemark.oldest_change(l.id, tidemark.first_position()) AS oldest_change_at,
-       tidemark.log_growth(l.id) AS bytes_per_hour
+       tidemark.log_growth(l.id) AS bytes_per_hour,
+       (SELECT s.stopped_at FROM tidemark.last_stop(l.id) s WHERE s.phase = 'stopped') AS capture_stopped_at
 FROM tidemark.mlogs l;

@@ -4,5 +4,6 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   PERFORM tidemark.lock_table(tidemark.log_base_table(log_id), 'ACCESS EXCLUSIVE');
   DELETE FROM tidemark.mlogs WHERE id = log_id;
+  DELETE FROM tidemark.capture_stops s WHERE s.log_id = drop_log.log_id;
   PERFORM tidemark.drop_objects(format('^log_%s(_|$)', log_id));
 END $$;

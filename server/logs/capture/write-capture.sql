@@ -15,6 +15,9 @@ DECLARE
   guard text;
   inserts text;
 BEGIN
+  IF NOT tidemark.lock_capture(log_id) THEN
+    RETURN;
+  END IF;
   SELECT coalesce(array_agg(c.log_column), '{}'), coalesce(array_agg(c.name), '{}'),
          format('tidemark.captured_names(%s, %L::regclass, %s, %L::regclass, ARRAY[%s]::regclass[], %L)',
                 log_id, format('tidemark.log_%s', log_id)::regclass::oid, open_stone,

@@ -19,6 +19,7 @@ export type RepairableCode = (typeof REPAIRABLE_CODES)[number];
 export interface Finding {
   code:
     | RepairableCode
+    | "capture_stopped"
     | "no_position"
     | "needs_complete"
     | "near_cap"

@@ -6,6 +6,12 @@ UNION ALL
 SELECT f.code, tidemark.log_name(l.id), NULL, l.id, f.message, NULL, f.repair
 FROM tidemark.mlogs l, tidemark.log_findings(l.id) AS f
 UNION ALL
+SELECT 'capture_stopped', tidemark.log_name(l.id), NULL, l.id,
+       format('Capture of %s was stopped by %s at %s, so its views cannot follow it.', tidemark.log_name(l.id), s.stopped_by,
+              date_trunc('second', s.stopped_at)),
+       'When the trouble is over, run `tidemark resume-capture` or SELECT tidemark.resume_capture();', NULL
+FROM tidemark.mlogs l JOIN tidemark.capture_stops s ON s.log_id = l.id AND s.phase = 'stopped'
+UNION ALL
 SELECT 'stray_log', 'tidemark.log_' || stray.id, NULL, stray.id,
        format('Log %s was deleted from the catalog, so nothing purges what is written to it.', stray.id), NULL, 'Drop the log and its triggers.'
 FROM (

@@ -21,7 +21,7 @@ BEGIN
   FROM tidemark.mviews v JOIN tidemark.reader_positions r ON r.view_id = v.id
   LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
   WHERE r.left_out_because IS NOT NULL AND v.holds_logs AND tidemark.view_is_intact(v.id)
-    AND (s.view_id IS NULL OR s.last_refresh_at IS NOT NULL)
+    AND (s.view_id IS NULL OR s.last_refresh_at IS NOT NULL) AND NOT tidemark.reads_stopped_log(v.id)
   GROUP BY v.id
   UNION ALL
   SELECT 'needs_complete', v.id, format('%s is FAST, and its refreshes fail because %s.', tidemark.view_name(v.id), reason),

@@ -75,26 +75,24 @@ test("views refreshed together go upstream first, share a snapshot, and fail tog
   ).toBe("public.shares");
 });
 
-test.each(["commit-scn", "timestamp"])("overlapping sets never deadlock on %s logs", async (log) => {
-  const { db, run, session } = await testDatabase();
-  for (const name of ["a", "b"]) {
-    await run(`CREATE TABLE t_${name} (n int)`);
-    for (const view of [`${name}1`, `${name}2`])
-      await createView(db, { name: view, query: `TABLE t_${name}`, log });
-  }
-  const sets = ["{a1,b1}", "{b1,a1}", "{b2,a2}", "{a2,b1}"];
-  await Promise.all(
-    sets.map(async (set) => {
-      const connection = session();
-      for (let done = 0; done < 8; ) {
-        await connection(`${REPEATABLE_READ}; SELECT tidemark.refresh_together('${set}', 'complete')`).then(
-          () => done++,
-          (error) => expect(error.code).toBe("40001"),
-        );
-        await connection("COMMIT");
-      }
-    }),
+test.each([
+  ["commit-scn", "mview_states", ["{a1,b1}", "{b1,a1}"]],
+  ["timestamp", "mlogs", ["{a1,b1}", "{b2,a2}"]],
+])("overlapping sets in opposite orders do not deadlock on %s logs", async (log, contended, sets) => {
+  const { db, run, session, value } = await testDatabase();
+  await run("CREATE TABLE a (n int); CREATE TABLE b (n int)");
+  for (const name of new Set(sets.join().match(/\w+/g)))
+    await createView(db, { name, query: `TABLE ${name[0]}`, log });
+  await run(`BEGIN; SELECT FROM tidemark.${contended} FOR UPDATE`);
+  // Rolled back, so that the second set waits for the first and is not refused for its older snapshot.
+  const refreshing = sets.map((set) =>
+    session()(`${REPEATABLE_READ}; SELECT tidemark.refresh_together('${set}'); ROLLBACK`),
   );
+  const waiting = `SELECT pg_stat_clear_snapshot(); SELECT count(*) FROM pg_stat_activity
+                   WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  await expect.poll(() => value(waiting), { timeout: 20_000, interval: 10 }).toBe(2);
+  await run("ROLLBACK");
+  await Promise.all(refreshing);
 });
 
 test("a table's dependents are all views above it or its partitions, with or without a log", async () => {

@@ -26,6 +26,10 @@ BEGIN
   END IF;
 
   FOR reader IN SELECT r.log_id, r.columns FROM tidemark.mlog_readers r WHERE r.view_id = view_id LOOP
+    obstacle := tidemark.stop_obstacle(reader.log_id);
+    IF obstacle IS NOT NULL THEN
+      RETURN;
+    END IF;
     base := tidemark.log_base_table(reader.log_id);
     triggers := tidemark.log_triggers(reader.log_id, base);
     IF base IS NULL OR to_regclass(format('tidemark.log_%s', reader.log_id)) IS NULL
@@ -40,7 +44,7 @@ BEGIN
       RETURN;
     END IF;
     origins := origins || jsonb_build_object(reader.log_id, tidemark.log_origin(reader.log_id));
-    tables := tables || jsonb_build_object(reader.log_id, triggers.version);
+    tables := tables || jsonb_build_object(reader.log_id, concat(triggers.version, (tidemark.last_stop(reader.log_id)).id));
     marks := marks || jsonb_build_object(reader.log_id, tidemark.table_marks(base));
   END LOOP;
 

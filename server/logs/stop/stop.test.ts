@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../../testing/shop";
+import { createView } from "../../views/create";
+import { refreshView } from "../../views/refresh";
+import { diagnose } from "../doctor/diagnose";
+
+const STOP = "SELECT tidemark.stop_capture('orders')";
+const RESUME = "SELECT tidemark.resume_capture()";
+const LOGGED = "SELECT row_count FROM tidemark.logs WHERE table_name = 'public.orders'";
+const OBSTACLE = "SELECT obstacle FROM tidemark.inspect_view(1)";
+
+test("a stop waits for nobody, holds through other changes, and says so until a FAST view is rebuilt", async () => {
+  const { db, run, value, session, check } = await shop({ refresh: "fast" });
+  const [writer, jam] = [session(), session()];
+  await writer("BEGIN; LOCK orders");
+  await jam(`BEGIN; SELECT FROM tidemark.mlogs FOR UPDATE; LOCK tidemark.log_1, tidemark.log_2`);
+  await run("SET lock_timeout = '1ms'");
+  expect(await value("SELECT tidemark.stop_capture()")).toHaveLength(2);
+  expect(await value(STOP)).toEqual([]);
+  await writer(`${everyKindOfWrite()}; COMMIT`);
+  await jam("ROLLBACK");
+
+  await createView(db, { name: "notes", query: "SELECT note FROM orders" });
+  await run(`ALTER TABLE orders RENAME total TO amount; RESET lock_timeout`);
+  await refreshView(db, "sales");
+  await run(NEW_ORDER);
+  expect(await value(LOGGED)).toBe(0);
+  expect(
+    await run(
+      "SELECT DISTINCT state, state_reason ~ 'is stopped' AS says, last_refresh_scn FROM tidemark.views",
+    ),
+  ).toEqual([{ state: "needs complete refresh", says: true, last_refresh_scn: null }]);
+  expect((await diagnose(db)).filter(({ code }) => code === "capture_stopped")).toHaveLength(2);
+
+  await run(RESUME);
+  expect(await refreshView(db, "sales")).toMatchObject({
+    method: "complete",
+    reason: expect.stringContaining("was stopped"),
+  });
+  await run(NEW_ORDER);
+  expect(await check()).toMatchObject({ log_rows: 1 });
+});
+
+const PARTITIONED = SHOP.replace(
+  "discount int, note text);",
+  "discount int, note text) PARTITION BY RANGE (id); CREATE TABLE rest PARTITION OF orders DEFAULT;",
+);
+
+test.each([
+  ["stays open", SHOP, NEW_ORDER, "COMMIT"],
+  ["is prepared", SHOP, `${NEW_ORDER}; PREPARE TRANSACTION 'unlogged'`, "COMMIT PREPARED 'unlogged'"],
+  ["went to a partition", PARTITIONED, NEW_ORDER.replace("orders", "rest"), "COMMIT"],
+])(
+  "an unlogged write that %s past the resume and a refresh is not lost",
+  async (_, schema, write, commit) => {
+    const { run, value, session, check } = await shop({}, schema);
+    const [writer, later] = [session(), session()];
+    await run(STOP);
+    await writer(`BEGIN; ${write}`);
+    await run(RESUME);
+    await check("force");
+    expect(await value(OBSTACLE)).toContain("may still be open");
+    await writer(commit);
+    await later(`BEGIN; ${NEW_ORDER}`);
+    await check("force");
+    await later("COMMIT");
+    expect(await check()).toMatchObject({ log_rows: 1 });
+  },
+);
+
+test("a refresh that is under way from before the stop until after the resume is not built upon", async () => {
+  const { run, session, check } = await shop();
+  const refresher = session();
+  await refresher("BEGIN; SELECT tidemark.refresh('sales')");
+  for (const statement of ["SET lock_timeout = '1ms'", STOP, NEW_ORDER, RESUME]) await run(statement);
+  await refresher("COMMIT");
+  expect(await check("force")).toMatchObject({ method: "complete" });
+});
+
+test("an old snapshot is told of a stop, and is not trusted after a resume", async () => {
+  const { run, session, check } = await shop();
+  const [old, writer] = [session(), session()];
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await run(STOP);
+  expect(await old(`${NEW_ORDER}; ${OBSTACLE}`)).toEqual([
+    { obstacle: "capture of public.orders is stopped" },
+  ]);
+  await old("COMMIT");
+
+  await writer(`BEGIN; ${NEW_ORDER}`);
+  await run(RESUME);
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await writer("COMMIT");
+  await old("SELECT tidemark.refresh('sales'); COMMIT");
+  expect(await check("force")).toMatchObject({ method: "complete" });
+  await check();
+});
+
+test("a refresh in the transaction that resumes is not built upon", async () => {
+  const { run, session, check } = await shop();
+  await run(STOP);
+  await run(`BEGIN; ${RESUME}; SELECT tidemark.refresh('sales')`);
+  await session()(NEW_ORDER);
+  await run("COMMIT");
+  expect(await check("force")).toMatchObject({ method: "complete" });
+});
