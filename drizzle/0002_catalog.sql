@@ -8,6 +8,16 @@ CREATE TABLE "tidemark"."audit" (
 	"detail" text
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."capture_stops" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."capture_stops_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"log_id" integer NOT NULL,
+	"stopped_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"stopped_by" text NOT NULL,
+	"phase" text DEFAULT 'stopped' NOT NULL,
+	"phase_xid" "xid8",
+	"stragglers" text[]
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."mlog_readers" (
 	"view_id" integer NOT NULL,
 	"log_id" integer NOT NULL,
@@ -362,6 +372,7 @@ ALTER TABLE "tidemark"."refresh_failures" ADD CONSTRAINT "refresh_failures_view_
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "tidemark"."audit" USING btree ("action","source","id");--> statement-breakpoint
+CREATE INDEX "capture_stops_by_log" ON "tidemark"."capture_stops" USING btree ("log_id","id");--> statement-breakpoint
 CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sampled_at");--> statement-breakpoint
 CREATE INDEX "log_samples_by_span" ON "tidemark"."log_samples" USING btree ("span_seconds","sampled_at");--> statement-breakpoint
