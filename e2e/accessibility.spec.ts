@@ -15,6 +15,8 @@ const PAGES = [
   "/retention",
   "/rounds",
   "/doctor",
+  "/alerts",
+  "/audit",
 ];
 
 const SCREENS = [

@@ -7,6 +7,8 @@ export interface Config {
   /** The admin's token, unless the configuration file says who signs in. */
   token?: string;
   configurationFile?: string;
+  /** Where alerts go, besides the file's webhooks. */
+  webhookUrl?: string;
   /** As typed, so that it is checked exactly as --port is. */
   port?: string;
   demoFolder?: string;
@@ -18,6 +20,7 @@ export function readConfig(env: NodeJS.ProcessEnv = process.env): Config {
     choosesTls: Boolean(env.PGSSLMODE || env.PGSSL),
     token: env.TIDEMARK_TOKEN?.trim() || undefined,
     configurationFile: env.TIDEMARK_CONFIG || undefined,
+    webhookUrl: env.TIDEMARK_WEBHOOK_URL?.trim() || undefined,
     port: env.PORT || undefined,
     demoFolder: env.TIDEMARK_DEMO_DIR || undefined,
   };

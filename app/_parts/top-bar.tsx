@@ -17,6 +17,8 @@ const PAGES = {
   "/retention": "Retention",
   "/rounds": "Rounds",
   "/doctor": "Doctor",
+  "/alerts": "Alerts",
+  "/audit": "Audit",
 };
 
 function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {

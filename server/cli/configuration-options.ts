@@ -19,7 +19,7 @@ export function withConfigurationOptions(command: Command): Command {
 export async function loadConfiguration(
   options: ConfigurationOptions,
 ): Promise<Completed & { listsDatabases: boolean }> {
-  const [{ completeConfiguration }, { parseConfiguration }, { publicUrl }] = await Promise.all([
+  const [{ completeConfiguration }, { parseConfiguration }, { publicUrl, webUrl }] = await Promise.all([
     import("../configuration/complete"),
     import("../configuration/parse"),
     import("../configuration/values"),
@@ -33,5 +33,9 @@ export async function loadConfiguration(
   if (!given.success) throw usageError("--public-url is not valid.", given.error.issues[0]?.message ?? "");
   const completed = completeConfiguration(databaseUrl(options), file);
   completed.configuration.publicUrl = given.data ?? file?.publicUrl;
+  const webhook = webUrl.optional().safeParse(readConfig().webhookUrl);
+  if (!webhook.success)
+    throw usageError("TIDEMARK_WEBHOOK_URL is not valid.", webhook.error.issues[0]?.message ?? "");
+  if (webhook.data) completed.configuration.webhooks = [...completed.configuration.webhooks, webhook.data];
   return { ...completed, listsDatabases: Boolean(file?.databases) };
 }

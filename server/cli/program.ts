@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import manifest from "../../package.json";
+import { addAlerts } from "./commands/alerts";
 import { addAlter } from "./commands/alter";
+import { addAudit } from "./commands/audit";
 import { addCapture } from "./commands/capture";
 import { addCreate } from "./commands/create";
 import { addDemo } from "./commands/demo";
@@ -10,6 +12,7 @@ import { addExplain } from "./commands/explain";
 import { addInstall } from "./commands/install";
 import { addLog } from "./commands/log";
 import { addMaintain } from "./commands/maintain";
+import { addMute } from "./commands/mute";
 import { addPolicy } from "./commands/policy";
 import { addPurge } from "./commands/purge";
 import { addRefresh } from "./commands/refresh";
@@ -38,6 +41,9 @@ const COMMANDS = [
   addMaintain,
   addStatus,
   addDoctor,
+  addAlerts,
+  addMute,
+  addAudit,
   addServe,
   addDemo,
 ];

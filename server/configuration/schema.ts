@@ -3,7 +3,7 @@ import { z } from "zod";
 import { ROLES } from "../auth/roles";
 import { checkedUrl } from "../database/url";
 import { describeError } from "../errors";
-import { distinct, listOf, publicUrl, secret, secureUrl } from "./values";
+import { distinct, listOf, publicUrl, secret, secureUrl, webUrl } from "./values";
 
 const connectionUrl = z.string().superRefine((url, context) => {
   try {
@@ -55,6 +55,7 @@ export const configurationFile = z.strictObject({
   publicUrl: publicUrl.optional(),
   allowedHosts: listOf(z.hostname("Give a host name, with no scheme or port.").toLowerCase()).default([]),
   trustedProxies: listOf(proxy).default([]),
+  webhooks: listOf(webUrl).default([]),
 });
 
 export type ConfigurationFile = z.output<typeof configurationFile>;

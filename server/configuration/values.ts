@@ -6,7 +6,11 @@ export const secret = z
   .string()
   .min(SHORTEST_SECRET, `Use at least ${SHORTEST_SECRET} characters; \`openssl rand -hex 24\` makes enough.`);
 
-const webUrl = z.url({ protocol: /^https?$/, error: "Give a URL that starts with https://.", abort: true });
+export const webUrl = z.url({
+  protocol: /^https?$/,
+  error: "Give a URL that starts with https://.",
+  abort: true,
+});
 
 export const secureUrl = webUrl.refine((text) => {
   const { protocol, hostname } = new URL(text);

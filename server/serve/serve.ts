@@ -4,6 +4,8 @@ import type { NamedDatabase } from "../configuration/schema";
 import { shareConfiguration } from "../configuration/shared";
 import { connect, type Database, disconnect } from "../database/connect";
 import { type MaintenanceOptions, startMaintenance } from "../maintenance/service";
+import { alertSettings } from "../monitoring/alerts/settings";
+import { startMonitoring } from "../monitoring/service";
 import { startDashboard } from "./dashboard";
 import type { Address } from "./listen";
 
@@ -15,12 +17,16 @@ export interface ServeSettings extends Completed {
 }
 
 /** One database's background work, on a pool of its own so that it waits for no other. Returns what stops it. */
-function tend({ name, db }: NamedDatabase & { db: Database }, settings: ServeSettings): () => Promise<void> {
+function tend(
+  { name, url, db }: NamedDatabase & { db: Database },
+  settings: ServeSettings,
+): () => Promise<void> {
   const isAlone = settings.configuration.databases.length === 1;
   const logger = settings.maintenance.logger.child(isAlone ? {} : { database: name });
   const maintenance = startMaintenance(db, { ...settings.maintenance, logger });
+  const stopMonitoring = startMonitoring({ ...alertSettings(settings.configuration, { name }), url, logger });
   return async () => {
-    await maintenance.stop();
+    await Promise.all([maintenance.stop(), stopMonitoring()]);
     await disconnect(db);
   };
 }

@@ -54,6 +54,14 @@ export const EXPORTS = {
     records: "records",
     oldest_record_at: "oldestAt",
   },
+  audit: {
+    at: "at",
+    actor: "actor",
+    source: "source",
+    action: "action",
+    subject: "subject",
+    detail: "detail",
+  },
   rounds: {
     task: "task",
     round: "round",

@@ -1,9 +1,12 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
+import { auditFilter, listAudit, listAuditActions } from "../../audit/read";
 import type { Database, Executor } from "../../database/connect";
 import { TidemarkError } from "../../errors";
 import { diagnose } from "../../logs/doctor/diagnose";
 import { readPurgeRun } from "../../logs/purge/read";
+import { listAlerts, readAlerting } from "../../monitoring/alerts/read";
+import { listVerifications } from "../../monitoring/verify/read";
 import { readRefreshDetails } from "../../views/statistics/details";
 import { rounds } from "../schema/maintenance";
 import { requireCatalog } from "../status";
@@ -71,6 +74,18 @@ export const READS = {
   graph: read(z.object({ focus: z.string().optional() }), readGraph),
   completions: read(none, readCompletions),
   problems: read(none, diagnose),
+  audit: read(auditFilter.extend(paged), listAudit),
+  "audit-actions": read(none, listAuditActions),
+  alerts: read(
+    z.object({
+      ...filtered,
+      order: z.enum(["gravest", "newest"]).optional(),
+      show: z.enum(["open", "resolved"]).optional(),
+    }),
+    listAlerts,
+  ),
+  alerting: read(none, readAlerting),
+  verifications: read(z.object(paged), listVerifications),
   tasks: read(none, listTasks),
   rounds: read(z.object({ ...paged, task, show: z.enum(["all", "errors"]).optional() }), listRounds),
   "recent-rounds": read(z.object({ task }), (db, input) => recentRounds(db, input.task)),

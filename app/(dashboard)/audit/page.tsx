@@ -1,0 +1,5 @@
+import type { Metadata } from "next";
+
+export const metadata: Metadata = { title: "Audit" };
+
+export { Audit as default } from "./audit";
