@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Database } from "../../database/connect";
+import { parseVerifyEvery, setVerifyEvery } from "../../monitoring/verify/schedule";
 import { findView } from "../../views/find";
 import { parseRetention, previewRetention, type RetentionPeriod, setRetention } from "../../views/retention";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
@@ -14,6 +15,7 @@ import { withCatalog } from "../with-database";
 
 interface AlterOptions extends GlobalOptions, ViewSettingOptions, ConfirmOptions {
   retention?: string;
+  verifyEvery?: string;
 }
 
 async function confirmLostHistory(
@@ -32,19 +34,22 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
   const settings = viewSettings(options);
   const hasSettings = Object.values(settings).some((value) => value !== undefined);
   const days = options.retention === undefined ? undefined : parseRetention(options.retention);
-  if (!hasSettings && days === undefined) {
+  if (!hasSettings && days === undefined && options.verifyEvery === undefined) {
     throw usageError(
       "There is nothing to change.",
-      "Give --refresh, --target-lag, --on-demand or --retention.",
+      "Give --refresh, --target-lag, --on-demand, --retention or --verify-every.",
     );
   }
   const { alterView } = await import("../../views/alter");
   await withCatalog(options, async (db) => {
     const { id, name } = await findView(db, typedName);
     // Whatever can be refused comes first, so that a refusal changes nothing.
+    const every =
+      options.verifyEvery === undefined ? undefined : await parseVerifyEvery(db, options.verifyEvery);
     if (days !== undefined) await confirmLostHistory(db, name, days, options);
     if (hasSettings) await alterView(db, name, settings);
     if (days !== undefined) await setRetention(db, name, days);
+    if (every !== undefined) await setVerifyEvery(db, name, every);
     const views = await readViews(db, id);
     printResult(options, views[0], viewsTable(views));
   });
@@ -57,6 +62,10 @@ export function addAlter(program: Command): void {
     .option(
       "--retention <days>",
       'days of refresh history to keep, -1 or "never" to keep it all, or "default"; it does not shrink logs',
+    )
+    .option(
+      "--verify-every <interval>",
+      'have `serve` compare the view with its query this often, such as 6h, or "off"',
     )
     .addOption(yesOption())
     .action((name: string, _, command: Command) => alter(name, command.optsWithGlobals()));

@@ -1,4 +1,4 @@
-import { expect, inject, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { connect, disconnect } from "../../database/connect";
 import { ManualClock } from "../../maintenance/testing/manual-clock";
 import { testDatabase } from "../../testing/database";
@@ -31,6 +31,8 @@ async function twoServers() {
       );
   };
   const carryOn = async () => {
+    // The driver repeats a failure to connect for up to a second.
+    await vi.waitFor(() => t.db.execute("SELECT"), { timeout: 20_000 });
     for (let minutes = 0; minutes < 4; minutes++) {
       await after(60_000);
       await checkAlerts(context, "one");
