@@ -342,6 +342,10 @@ CREATE TABLE "tidemark"."mviews" (
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."read_key" (
+	"key" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."refresh_stats" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "tidemark"."refresh_stats_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"view_id" integer NOT NULL,

@@ -5,28 +5,36 @@ import { describeError } from "../errors";
 import { rebuildObjects } from "./emit/complete";
 import type { Target } from "./emit/definitions";
 import { Emitter } from "./emit/emitter";
-import { driverObjects, type LogBinding, stepObjects } from "./emit/fast";
+import { driverObjects } from "./emit/fast";
+import { type Logs, StepWriter } from "./emit/steps";
 import { storeObjects } from "./emit/tables";
 import { type Explanation, explainPlan } from "./explain";
 import type { ColumnType } from "./facts";
-import { inputsFirst } from "./operators";
+import { inputsFirst, isPolled } from "./operators";
 import { planView } from "./plan/plan-view";
 import { withSortColumns } from "./plan/sort-columns";
 import { checkRoundTrip } from "./probe/check-round-trip";
 import { describeColumns } from "./probe/describe-columns";
 import { describeDefinition } from "./probe/describe-definition";
 import { probeTypes } from "./probe/probe-types";
+import { realTimeObjects } from "./real-time/live-view";
+import { UnwrittenEmitter } from "./real-time/unwritten";
 import { parseSelect, printSelect } from "./syntax/text";
 import { Unsupported } from "./unsupported";
 
-export interface FastPlan {
+/** Statements that lock no table, and those that follow once the logs exist. */
+export interface Objects {
+  objects: string[];
+  drivers(logs: Logs): string[];
+}
+
+export interface FastPlan extends Objects {
   explanation: Explanation;
   /** The columns that each table's log must hold, by table name. */
   loggedColumns: Map<string, string[]>;
   changesUnlogged: boolean;
-  /** Statements that lock no table, and those that follow once the logs exist. */
-  objects: string[];
-  drivers(logs: Map<string, LogBinding>): string[];
+  /** What a real-time view needs besides. */
+  realTime(): Objects;
 }
 
 /** The view that gives the result's rows: the definition, with any columns that only its ORDER BY needs. */
@@ -47,7 +55,7 @@ export async function createSource(tx: Executor, { prefix }: Target): Promise<So
   if (addedColumns > 0) {
     const view = `tidemark.${prefix}_sorted`;
     const created = await attempt(tx, (trial) =>
-      trial.execute(sql.raw(`CREATE VIEW ${view} AS ${printSelect(select)}`)),
+      trial.execute(sql.raw(`CREATE OR REPLACE VIEW ${view} AS ${printSelect(select)}`)),
     );
     source = typeof created === "string" ? { view: definition, orderBy: null } : { view, orderBy };
   }
@@ -75,8 +83,10 @@ export async function compile(tx: Executor, target: Target, source: Source): Pro
   const facts = await describeDefinition(tx, source.view);
   const root = planView(facts, parseSelect(facts.text));
   await checkRoundTrip(tx, target.prefix, facts.relations);
-  const emitter = new Emitter(root, await probeTypes(tx, target.prefix, root), target.prefix, source.types);
+  const types = await probeTypes(tx, target.prefix, root);
+  const emitter = new Emitter(root, types, target.prefix, source.types);
   emitter.maintain(root);
+  const steps = new StepWriter(target.prefix, emitter.program);
 
   const operators = inputsFirst(root);
   const loggedColumns = new Map<string, string[]>();
@@ -90,12 +100,16 @@ export async function compile(tx: Executor, target: Target, source: Source): Pro
   return {
     explanation: explainPlan(emitter),
     loggedColumns,
-    changesUnlogged: operators.some((operator) => operator.kind === "apply" && operator.isPolled),
-    objects: [
-      ...storeObjects(emitter),
-      ...rebuildObjects(target, emitter),
-      ...stepObjects(target, emitter.program),
-    ],
-    drivers: (logs) => driverObjects(target, emitter.program, logs),
+    changesUnlogged: isPolled(root),
+    objects: [...storeObjects(emitter), ...rebuildObjects(target, emitter), ...steps.objects()],
+    drivers: (logs) => driverObjects(target, steps, logs),
+    realTime: () =>
+      realTimeObjects(
+        target,
+        source,
+        facts,
+        emitter,
+        new UnwrittenEmitter(root, types, target.prefix, source.types),
+      ),
   };
 }

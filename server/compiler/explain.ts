@@ -100,6 +100,10 @@ function missingIndex({ origins }: Lookup): { table: string; columns: string[] }
   return scan && { table: scan.table.sqlName, columns: [...new Set(columns)] };
 }
 
+export function isIndexed(lookup: Lookup): boolean {
+  return lookup.origins.length > 0 && !missingIndex(lookup);
+}
+
 /** When a search that no index serves is made, if that is not for every change. */
 function occasionOf({ by, searched }: Lookup): string {
   if (by.kind === "join")

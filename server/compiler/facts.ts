@@ -13,6 +13,7 @@ export interface SourceRelation {
   /** The name of each column's base type, if that is built in. */
   types: string[];
   primaryKey: string[];
+  estimatedRows: number;
   /** The leading columns of its indexes. */
   indexedColumns: string[];
   /** For a plain view. */
@@ -28,6 +29,8 @@ export interface Routine {
   returnsSet: boolean;
   /** Logs hold base types, for which a call might resolve to another function of its name. */
   isOverloadedOnDomain: boolean;
+  /** Any role may call it, and no name in its body is looked up on the caller's search path. */
+  isSameForAnyCaller: boolean;
 }
 
 export interface DefinitionFacts {
@@ -37,6 +40,8 @@ export interface DefinitionFacts {
   routines: Routine[];
   /** The types that it makes from text and that are or hold a date or time, by name. */
   timesFromText: string[];
+  /** Whether its result may depend on the session settings that a view pins. */
+  readsSettings: boolean;
   /** Why no plan could be fast, whatever the query's shape. */
   obstacle: string | null;
 }

@@ -158,8 +158,11 @@ export function inputsFirst(root: Operator): Operator[] {
   return [...ordered];
 }
 
+/** Whether it reads something that changes with no log row. */
+export function isPolled(operator: Operator): boolean {
+  return inputsFirst(operator).some((each) => each.kind === "apply" && each.isPolled);
+}
+
 export function canChange(operator: Operator): boolean {
-  return inputsFirst(operator).some(
-    (each) => each.kind === "scan" || (each.kind === "apply" && each.isPolled),
-  );
+  return isPolled(operator) || inputsFirst(operator).some(({ kind }) => kind === "scan");
 }

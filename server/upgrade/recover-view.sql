@@ -7,11 +7,13 @@ DECLARE
   relation regclass := (
     SELECT min(c.oid) FROM pg_depend d
     JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid JOIN pg_class c ON c.oid = r.ev_class
-    WHERE d.refobjid = to_regclass(format('tidemark.v%s_result', view_id)) AND c.relnamespace <> 'tidemark'::regnamespace);
+    WHERE d.refobjid IN (to_regclass(format('tidemark.v%s_result', view_id)), to_regclass(format('tidemark.v%s_live', view_id)))
+      AND c.relnamespace <> 'tidemark'::regnamespace);
   settings jsonb := coalesce(obj_description(definition, 'pg_class')::jsonb, jsonb_build_object(
     'created_name', coalesce(tidemark.qualified_name(relation), format('tidemark.v%s_result', view_id)),
     'query', coalesce(pg_get_viewdef(definition), ''),
     'refresh_method', 'force',
+    'real_time', to_regclass(format('tidemark.v%s_live', view_id)) IS NOT NULL,
     'pinned_settings', (
       SELECT coalesce(jsonb_object_agg(o.option_name, o.option_value) - 'work_mem', '{}')
       FROM pg_proc p, pg_options_to_table(p.proconfig) o
@@ -21,7 +23,7 @@ BEGIN
   EXECUTE (
     SELECT format('INSERT INTO tidemark.mviews (%1$s) OVERRIDING SYSTEM VALUE
                    SELECT %1$s FROM jsonb_populate_record(NULL::tidemark.mviews, $1)', string_agg(quote_ident(attname), ', '))
-    FROM pg_attribute WHERE attrelid = 'tidemark.mviews'::regclass AND settings ? attname
+    FROM pg_attribute WHERE attrelid = 'tidemark.mviews'::regclass AND settings ? attname AND attgenerated = ''
   ) USING settings;
   INSERT INTO tidemark.mview_states (view_id) VALUES (view_id);
   PERFORM tidemark.drop_plan(view_id);

@@ -5,11 +5,13 @@ import { setupTransaction } from "../catalog/setup-transaction";
 import type { Database } from "../database/connect";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
+import { setRealTime } from "./real-time/set-real-time";
 import { recompile } from "./recompile";
 import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
 
 export interface ViewChanges extends Schedule {
   refresh?: RefreshMethod;
+  realTime?: boolean;
 }
 
 export async function alterView(db: Database, name: string, changes: ViewChanges): Promise<FoundView> {
@@ -23,6 +25,7 @@ export async function alterView(db: Database, name: string, changes: ViewChanges
       await tx.update(mviewStates).set({ viewId: view.id }).where(eq(mviewStates.viewId, view.id));
     await saveSchedule(tx, view.id, changes);
     await writeAudit(tx, "alter", view.name, describeChanges(changes));
+    if (changes.realTime !== undefined) await setRealTime(tx, view.id, changes.realTime);
     if (!refresh) return;
     const [altered] = await tx
       .update(mviews)

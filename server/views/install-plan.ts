@@ -4,8 +4,9 @@ import { mviews } from "../catalog/schema/views";
 import { attempt, compile, type FastPlan, type Source } from "../compiler/compile";
 import { refillObjects } from "../compiler/emit/complete";
 import type { Target } from "../compiler/emit/definitions";
-import type { LogBinding } from "../compiler/emit/fast";
+import type { Logs } from "../compiler/emit/steps";
 import { type Explanation, explainComplete } from "../compiler/explain";
+import { queryOnlyObjects } from "../compiler/real-time/live-view";
 import { type Executor, queryRow } from "../database/connect";
 import { TidemarkError } from "../errors";
 
@@ -38,8 +39,8 @@ export function notFast(reason: string): TidemarkError {
   );
 }
 
-async function attachLogs(tx: Executor, viewId: number, plan: FastPlan): Promise<Map<string, LogBinding>> {
-  const logs = new Map<string, LogBinding>();
+async function attachLogs(tx: Executor, viewId: number, plan: FastPlan): Promise<Logs> {
+  const logs: Logs = new Map();
   for (const [table, names] of plan.loggedColumns) {
     const { logId, columns } = await queryRow<{ logId: number; columns: string[] }>(
       tx,
@@ -49,6 +50,35 @@ async function attachLogs(tx: Executor, viewId: number, plan: FastPlan): Promise
     logs.set(table, { logId, columns: new Map(names.map((name, index) => [name, columns[index] ?? ""])) });
   }
   return logs;
+}
+
+export async function connectLogs(
+  tx: Executor,
+  viewId: number,
+  plan: FastPlan,
+  drivers: FastPlan["drivers"][],
+): Promise<void> {
+  const logs = await attachLogs(tx, viewId, plan);
+  await runStatements(
+    tx,
+    drivers.flatMap((each) => each(logs)),
+  );
+}
+
+/** Creates the steps of a real-time read, and returns what will run them. */
+export async function prepareReads(tx: Executor, plan: FastPlan): Promise<FastPlan["drivers"]> {
+  const { objects, drivers } = plan.realTime();
+  await runStatements(tx, objects);
+  return drivers;
+}
+
+export async function settleRights(
+  tx: Executor,
+  { viewId, prefix }: Target,
+  realTime: boolean,
+): Promise<void> {
+  await tx.execute(sql`SELECT tidemark.make_private(${`${prefix}_`})`);
+  if (realTime) await tx.execute(sql`SELECT tidemark.open_reads(${viewId}::int)`);
 }
 
 /**
@@ -62,7 +92,11 @@ export async function installPlan(
   method: RefreshMethod,
 ): Promise<Explanation> {
   const { viewId, prefix } = target;
-  const plan = method === "complete" ? CREATED_COMPLETE : await tryFastPlan(tx, target, source);
+  const [{ realTime } = {}] = await tx
+    .select({ realTime: mviews.realTime })
+    .from(mviews)
+    .where(eq(mviews.id, viewId));
+  const plan = method === "complete" && !realTime ? CREATED_COMPLETE : await tryFastPlan(tx, target, source);
   const isFast = typeof plan !== "string";
   if (!isFast && method === "fast") throw notFast(plan);
   await runStatements(tx, refillObjects(target, source.view, source.types));
@@ -78,7 +112,14 @@ export async function installPlan(
       compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
     })
     .where(eq(mviews.id, viewId));
-  if (isFast) await runStatements(tx, plan.drivers(await attachLogs(tx, viewId, plan)));
-  await tx.execute(sql`SELECT tidemark.make_private(${`${prefix}_`})`);
+  if (isFast)
+    await connectLogs(
+      tx,
+      viewId,
+      plan,
+      realTime ? [plan.drivers, await prepareReads(tx, plan)] : [plan.drivers],
+    );
+  else if (realTime) await runStatements(tx, queryOnlyObjects(target, source));
+  await settleRights(tx, target, realTime === true);
   return isFast ? plan.explanation : explainComplete(plan);
 }

@@ -26,6 +26,19 @@ export async function recompile(tx: Executor, viewId: number): Promise<void> {
   for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
 }
 
+/** Whether a view's plan is whole, and is what the compiler would write now. */
+export async function compilesTheSame(tx: Executor, viewId: number): Promise<boolean> {
+  const inspect = (executor: Executor): Promise<{ digest: string; isOutdated: boolean }> =>
+    queryRow(
+      executor,
+      sql`SELECT tidemark.plan_digest(${viewId}::int) AS digest, tidemark.plan_is_outdated(${viewId}::int) AS "isOutdated"`,
+    );
+  const stored = await inspect(tx);
+  if (stored.isOutdated) return false;
+  const fresh = await rolledBack(tx, (trial) => recompile(trial, viewId).then(() => inspect(trial)));
+  return fresh.digest === stored.digest;
+}
+
 /**
  * Brings an outdated plan up to this build, and returns whether it changed. A view for which the new
  * compiler writes the same SQL keeps its plan and its position, so an upgrade costs it no complete refresh.
@@ -34,16 +47,7 @@ export async function renewPlan(tx: Executor, viewId: number): Promise<boolean> 
   await requireCatalog(tx);
   await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
   await tx.update(mviews).set({ compiledBy: readInstallFiles().routinesHash }).where(eq(mviews.id, viewId));
-  const inspect = (executor: Executor): Promise<{ digest: string; isOutdated: boolean }> =>
-    queryRow(
-      executor,
-      sql`SELECT tidemark.plan_digest(${viewId}::int) AS digest, tidemark.plan_is_outdated(${viewId}::int) AS "isOutdated"`,
-    );
-  const stored = await inspect(tx);
-  if (!stored.isOutdated) {
-    const fresh = await rolledBack(tx, (trial) => recompile(trial, viewId).then(() => inspect(trial)));
-    if (fresh.digest === stored.digest) return false;
-  }
+  if (await compilesTheSame(tx, viewId)) return false;
   await recompile(tx, viewId);
   return true;
 }

@@ -9,6 +9,7 @@ import {
   interval,
   jsonb,
   text,
+  uuid,
 } from "drizzle-orm/pg-core";
 import { logPosition, moment, regclass, tidemark } from "./namespace";
 
@@ -135,3 +136,6 @@ export const refreshStats = tidemark.table(
   },
   (table) => [index("refresh_stats_by_view").on(table.viewId, table.startedAt)],
 );
+
+/** One row, which real-time views pass to the functions that return their pending changes. Grant it to nobody. */
+export const readKey = tidemark.table("read_key", { key: uuid().primaryKey().defaultRandom() });

@@ -1,12 +1,30 @@
 import type { Aggregate } from "../operators";
-import { GROUP_ROWS, groupState } from "./aggregate-states";
+import { GROUP_ROWS, groupState, type State } from "./aggregate-states";
 import type { Emitter } from "./emitter";
-import { byEquality, names, ownField } from "./fields";
+import { byEquality, type Field, names, ownField } from "./fields";
 import type { Rule } from "./maintenance";
 import { rowsOf, whenAny } from "./program";
 import { groupBy, list, unionAll } from "./render";
 import { rowsWithKeys } from "./restrict";
 import { asChanges, changeFields, matching, storedRows } from "./store";
+
+/** The aggregates that make a group's delta `d`, and the columns that come of adding it to the stored group `s`. */
+export function mergedGroups(
+  states: State[],
+  keys: Field[],
+): { deltas: [string, string][]; merged: string[] } {
+  // With no GROUP BY there is a row even when there is no input.
+  const survives = keys.length > 0 ? `${GROUP_ROWS.merge} > 0` : "true";
+  const isStale = states.flatMap(({ stale }) => (stale ? `(${stale})` : [])).join(" OR ") || "false";
+  return {
+    deltas: states.flatMap((state) => Object.entries(state.deltas)),
+    merged: [
+      ...states.map(({ field, merge }) => `${merge} AS ${field.name}`),
+      `${survives} AS survives`,
+      `(${survives} AND (${isStale})) IS TRUE AS is_stale`,
+    ],
+  };
+}
 
 /**
  * Adds each group's delta to its stored state, and reads a group's rows again only where that cannot
@@ -18,7 +36,6 @@ export function aggregateRule(emitter: Emitter, operator: Aggregate, isRead: boo
   const { states, values, alsoGrouped } = groupState(emitter, operator);
   const hidden = [...keys, ...states.map(({ field }) => field)];
   const identity = byEquality(keys);
-  const staleTests = states.flatMap(({ stale }) => (stale ? `(${stale})` : []));
 
   const withValues = (groups: string): string =>
     `SELECT ${list("*", values, "true AS shown")} FROM (${groups}) g`;
@@ -38,21 +55,14 @@ export function aggregateRule(emitter: Emitter, operator: Aggregate, isRead: boo
       const delta = states.some((state) => state.isOftenStale)
         ? emitter.condensedDelta(operator.input)
         : emitter.delta(operator.input).query;
-      const deltas = states.flatMap((state) =>
-        Object.entries(state.deltas).map(([name, value]) => `${value} AS ${name}`),
-      );
-      // With no GROUP BY there is a row even when there is no input.
-      const survives = keys.length > 0 ? `${GROUP_ROWS.merge} > 0` : "true";
+      const group = mergedGroups(states, keys);
+      const deltas = group.deltas.map(([name, value]) => `${value} AS ${name}`);
       const merged = program.compute(
         [...hidden, ownField("tid", "tid"), ownField("survives", "bool"), ownField("is_stale", "bool")],
         `SELECT ${list(
           keys.map(({ name }) => `coalesce(s.${name}, d.${name}) AS ${name}`),
-          states.map(({ field, merge }) => `${merge} AS ${field.name}`),
-          [
-            "s.tid",
-            `${survives} AS survives`,
-            `(${survives} AND (${staleTests.join(" OR ") || "false"})) IS TRUE AS is_stale`,
-          ],
+          group.merged,
+          "s.tid",
         )}
         FROM (SELECT ${list(operator.keys, deltas)} FROM (${delta}) i ${groupBy(operator.keys)} HAVING count(*) > 0) d
         LEFT JOIN LATERAL (${matching(store, identity, "d")}) s ON true`,
@@ -71,7 +81,7 @@ export function aggregateRule(emitter: Emitter, operator: Aggregate, isRead: boo
            FROM (${rowsOf(merged)}) m JOIN (${storedRows(store)}) s USING (tid) WHERE ${isRead} OR NOT (${isUpdated})`,
         ),
       ];
-      if (staleTests.length > 0) {
+      if (states.some(({ stale }) => stale)) {
         const stale = program.compute(
           [...keys, ownField("is_stale", "bool")],
           `SELECT ${list(names(keys), "is_stale")} FROM (${rowsOf(merged)}) m WHERE is_stale`,

@@ -1,70 +1,8 @@
 import { quoteLiteral } from "../../database/quote";
-import type { Scan } from "../operators";
-import { required } from "../syntax/tree";
-import { atOneSnapshot, columnDefinitions, settingClauses, type Target } from "./definitions";
-import { condense, names } from "./fields";
-import { NOTE_VARIABLES, noted } from "./notes";
+import { atOneSnapshot, settingClauses, type Target } from "./definitions";
+import { REFRESH_NOTES } from "./notes";
 import type { Batch, Program, Step } from "./program";
-import { list } from "./render";
-
-/** Where the columns of one table are logged. */
-export interface LogBinding {
-  logId: number;
-  /** The log's column for each of the table's. */
-  columns: Map<string, string>;
-}
-
-const PLANNING = {
-  // Makes each batch a constant to the planner.
-  plan_cache_mode: "force_custom_plan",
-  // Past these limits a delta would be joined last, to a join of whole tables.
-  join_collapse_limit: "30",
-  from_collapse_limit: "30",
-};
-
-/** Batches with the same columns share a row type. */
-function rowTypes({ prefix }: Target, program: Program): { definitions: string[]; of(batch: Batch): string } {
-  const shape = (batch: Batch): string => list(columnDefinitions(batch.fields));
-  const shapes = [...new Set(program.steps.flatMap((step) => ("batch" in step ? shape(step.batch) : [])))];
-  return {
-    definitions: shapes.map(
-      (columns, index) => `CREATE TYPE tidemark.${prefix}_row${index + 1} AS (${columns})`,
-    ),
-    of: (batch) => `tidemark.${prefix}_row${shapes.indexOf(shape(batch)) + 1}`,
-  };
-}
-
-/** Everything that names a user's object is in these, as BEGIN ATOMIC bodies, which follow renames. */
-export function stepObjects(target: Target, program: Program): string[] {
-  const types = rowTypes(target, program);
-  const functions = program.steps.flatMap((step) => {
-    if (step.kind !== "compute") return [];
-    const parameters = step.inputs.map((input) => `${input.name} ${types.of(input)}[]`);
-    const returned = step.batch.fields.map(({ name, type }) => `${name}::${type}`);
-    return `CREATE FUNCTION tidemark.${target.prefix}_${step.batch.name}(${list(parameters)})
-      RETURNS SETOF ${types.of(step.batch)} LANGUAGE sql STABLE
-      BEGIN ATOMIC SELECT ${list(returned)} FROM (${step.query}) step; END`;
-  });
-  return [...types.definitions, ...functions];
-}
-
-const hasRows = (batch: Batch): string => `cardinality(${batch.name}) > 0`;
-
-function readLog(batch: Batch, type: string, scan: Scan, { logId, columns }: LogBinding): string {
-  const logged = scan.columns.map((id) => `${columns.get(required(scan.names[id]))} AS ${id}`);
-  const changes = (consumed: string, since: string): string =>
-    condense(
-      batch.fields.slice(0, -1),
-      `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${logId}
-    WHERE stone <> ALL (${consumed}) AND tidemark.is_pending(xid, seq, ${since})`,
-    );
-  const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${type} FROM (${changes("consumed", "bound")}) d);`;
-  const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
-  return `consumed := tidemark.consumed_stones(${logId}, since);
-  bound := tidemark.in_log(${logId}, since);
-  ${noted(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, bound`)}
-  PERFORM tidemark.note_condensed(${logId}, cardinality(${batch.name}));`;
-}
+import { LOG_VARIABLES, type Logs, PLANNING, type StepWriter } from "./steps";
 
 /** A STABLE function cannot see writes made after it began, so a stage ends with each write to a store. */
 function stagesOf(program: Program): Step[][] {
@@ -80,40 +18,10 @@ const madeIn = (stage: Step[]): Batch[] => stage.flatMap((step) => ("batch" in s
 const readIn = (stage: Step[]): Batch[] =>
   stage.flatMap((step) => [...step.inputs, ...(step.kind === "compute" ? step.needsAll : [])]);
 
-/** The functions that run the steps, and the rule that runs those. `logs` is keyed by table name. */
-export function driverObjects(target: Target, program: Program, logs: Map<string, LogBinding>): string[] {
+/** The functions that run the steps of a fast refresh, and the rule that runs those. */
+export function driverObjects(target: Target, steps: StepWriter, logs: Logs): string[] {
   const { prefix, viewId } = target;
-  const types = rowTypes(target, program);
-  const run = (step: Step): string => {
-    if (step.kind === "read")
-      return readLog(
-        step.batch,
-        types.of(step.batch),
-        step.scan,
-        required(logs.get(step.scan.table.sqlName)),
-      );
-    if (step.kind === "write") {
-      const columns = quoteLiteral(list(step.store.fields.map(({ column }) => column)));
-      const [changes] = step.inputs;
-      const write = `PERFORM tidemark.write_changes(${quoteLiteral(step.store.table)}, ${columns}, ${changes.name});`;
-      return `IF ${hasRows(changes)} THEN ${noted(write, `write ${changes.name} to ${step.store.table}`, changes)} END IF;`;
-    }
-    const { batch, inputs, needsAll, always } = step;
-    const inputNames = inputs.map(({ name }) => name);
-    const query = (given: string[]): string =>
-      `SELECT r FROM tidemark.${prefix}_${batch.name}(${given.join(", ")}) r`;
-    const call = noted(
-      `${batch.name} := ARRAY(${query(inputNames)});`,
-      `${batch.name}: compute from ${list(inputNames) || "what is not logged"}`,
-      batch,
-      `format(${list(quoteLiteral(query(inputs.map(() => "%L"))), inputNames)})`,
-    );
-    if (needsAll.length > 0)
-      return `IF ${needsAll.map(hasRows).join(" AND ")} THEN ${call} ELSE ${batch.name} := ${inputs[0]?.name}; END IF;`;
-    return always ? call : `IF ${inputs.map(hasRows).join(" OR ") || "false"} THEN ${call} END IF;`;
-  };
-
-  const stages = stagesOf(program);
+  const stages = stagesOf(steps.program);
   const functions = stages.map((stage, index) => {
     const later = readIn(stages.slice(index + 1).flat());
     const inherited = [...new Set(readIn(stage))].filter((batch) => !madeIn(stage).includes(batch));
@@ -125,20 +33,17 @@ export function driverObjects(target: Target, program: Program, logs: Map<string
         (batch) =>
           `${cursor(batch)} FETCH FIRST FROM handover INTO ${batch.name};${later.includes(batch) ? "" : " CLOSE handover;"}`,
       ),
-      ...stage.map(run),
+      ...stage.map((step) => steps.statement(step, logs, REFRESH_NOTES)),
       ...madeIn(stage)
         .filter((batch) => later.includes(batch))
         .map((batch) => `${cursor(batch)} OPEN handover SCROLL FOR SELECT ${batch.name};`),
     ];
-    const variables = [...inherited, ...madeIn(stage)].map(
-      (batch) => `${batch.name} ${types.of(batch)}[] := '{}';`,
-    );
+    const variables = [...inherited, ...madeIn(stage)].map((batch) => steps.declaration(batch));
     const body = [
       "DECLARE",
-      "consumed smallint[];",
-      "bound tidemark.log_position;",
+      ...LOG_VARIABLES,
       "handover refcursor;",
-      ...NOTE_VARIABLES,
+      ...REFRESH_NOTES.variables,
       ...variables,
       "BEGIN",
       ...statements,

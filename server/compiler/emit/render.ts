@@ -128,9 +128,9 @@ export function renderApply(operator: Apply, left: string, inputs: Inputs): stri
     SELECT *, row_number() OVER () AS ordinal FROM (${printSelect(subquery)}) q ${added.length > 0 ? `(${list(added)})` : ""}) q ON true`;
 }
 
-/** The SQL that computes an operator's rows from those of its inputs. */
-export function renderOperator(operator: Operator, inputs: Inputs): string {
-  const select = `SELECT ${list(operator.columns)}`;
+/** The SQL that computes an operator's rows from those of its inputs. A join or linear operator passes `carried` on. */
+export function renderOperator(operator: Operator, inputs: Inputs, carried: string[] = []): string {
+  const select = `SELECT ${list(operator.columns, carried)}`;
   switch (operator.kind) {
     case "scan": {
       const columns = operator.columns.map((id) => `${quoteIdentifier(operator.names[id] ?? "")} AS ${id}`);
@@ -141,7 +141,7 @@ export function renderOperator(operator: Operator, inputs: Inputs): string {
     case "project":
     case "expand":
     case "union":
-      return renderLinear(operator, inputs);
+      return renderLinear(operator, inputs, carried);
     case "join": {
       const [left, right, on] = [
         inputs.rows(operator.left),

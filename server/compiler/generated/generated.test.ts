@@ -9,16 +9,18 @@ const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + ind
 /** The limits that docs/supported-sql.md states. Any other reason is a fault in the compiler. */
 const STATED_LIMITS = /^(a subquery in an outer join's ON clause refers to both sides)/;
 
-const totals = { queries: 0, completeOnly: 0, changed: 0 };
+const totals = { queries: 0, completeOnly: 0, changed: 0, ways: {} };
 afterAll(() => console.info(totals));
 
 test.each(seeds)("generated views equal their queries, seed %i", async (seed) => {
-  const { faults, completeOnlyReasons, changedViews } = await runScenario(seed);
+  const { faults, completeOnlyReasons, changedViews, ways } = await runScenario(seed);
   totals.queries += QUERIES_PER_SEED;
   totals.completeOnly += completeOnlyReasons.length;
   totals.changed += changedViews;
+  for (const way of ways) totals.ways[way] = (totals.ways[way] ?? 0) + 1;
   expect(faults.join("\n\n")).toBe("");
   expect(completeOnlyReasons.filter((reason) => !STATED_LIMITS.test(reason))).toEqual([]);
+  expect(ways.filter((way) => way.includes("query"))).toEqual([]);
 });
 
 test.each([

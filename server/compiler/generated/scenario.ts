@@ -20,6 +20,8 @@ export interface Outcome {
   completeOnlyReasons: string[];
   /** Views in which some fast refresh added or removed a row. */
   changedViews: number;
+  /** How each read of a real-time view was answered. */
+  ways: string[];
 }
 
 /** PostgreSQL refuses some of what the writer writes, and a few queries have very large answers. */
@@ -55,6 +57,16 @@ async function refreshAndCheck(run: Session, view: View, method: string): Promis
   return outcome?.changed === true;
 }
 
+/** Returns the way in which the view was read. */
+async function readAndCheck(run: Session, view: View): Promise<string> {
+  const [outcome] = await run(`SELECT (SELECT json_agg(d) FROM (
+    ${differenceQuery(`(${comparable(view, view.name)})`, comparable(view, `(${view.query})`))}) d) AS difference`);
+  const [{ way } = {}] = await run("SELECT current_setting('tidemark.last_read') AS way");
+  if (outcome?.difference)
+    throw new Error(`read by ${way}, differs by ${JSON.stringify(outcome.difference)}`);
+  return String(way);
+}
+
 /** One schema, several views over it that share logs and read each other, and one history of changes. */
 export async function runScenario(seed: number): Promise<Outcome> {
   const dice = new Dice(seed);
@@ -70,8 +82,9 @@ export async function runScenario(seed: number): Promise<Outcome> {
   await run(`CREATE VIEW plain AS ${plain.query}; CREATE MATERIALIZED VIEW native AS ${native.query}`);
   const relations: Relation[] = [...Array.from({ length: 6 }, () => tables).flat(), plain, native];
 
-  const outcome: Outcome = { faults: [], completeOnlyReasons: [], changedViews: 0 };
+  const outcome: Outcome = { faults: [], completeOnlyReasons: [], changedViews: 0, ways: [] };
   const views = new Set<View>();
+  const isRealTime = ({ name }: View): boolean => (seed + Number(name.slice(1))) % 3 === 0;
   const orReport = (view: View, work: () => Promise<unknown>): Promise<unknown> =>
     work().catch((error: unknown) => {
       outcome.faults.push(`seed ${seed}, ${view.name}: ${describeError(error).message}\n${view.query}`);
@@ -82,6 +95,7 @@ export async function runScenario(seed: number): Promise<Outcome> {
     await orReport(view, async () => {
       const { explanation } = await createView(db, {
         ...view,
+        realTime: isRealTime(view),
         log: seed % 4 === 0 ? "timestamp" : "commit-scn",
       });
       outcome.completeOnlyReasons.push(...explanation.reasons.map((reason) => `${reason}\n${view.query}`));
@@ -94,6 +108,8 @@ export async function runScenario(seed: number): Promise<Outcome> {
   for (let round = 1; round <= ROUNDS; round++) {
     await run(generateChange(dice, tables));
     if (dice.chance(30)) await run("REFRESH MATERIALIZED VIEW native");
+    for (const view of [...views].filter(isRealTime))
+      await orReport(view, async () => outcome.ways.push(await readAndCheck(run, view)));
     for (const view of [...views].filter(() => round === ROUNDS || dice.chance(75))) {
       const method = round < ROUNDS && dice.chance(4) ? "complete" : "fast";
       await orReport(view, async () => {

@@ -6,7 +6,7 @@ import { Unsupported } from "../unsupported";
 
 const operatorsOf = (view: string) => sql`ARRAY(
   SELECT found[1] FROM pg_rewrite, regexp_matches(ev_action::text, ':opno ([0-9]+)', 'g') AS found
-  WHERE ev_class = ${view}::regclass AND rulename = '_RETURN' ORDER BY 1)`;
+  WHERE ev_class = coalesce(tidemark.live_definition(${view}::regclass), ${view}::regclass) AND rulename = '_RETURN' ORDER BY 1)`;
 
 /**
  * PostgreSQL prints USING, NULLIF, IS DISTINCT FROM and a simple CASE without their operator's schema. The

@@ -8,7 +8,9 @@ function describeRelations(tx: Executor, view: string): Promise<SourceRelation[]
     sql`SELECT n.nspname AS schema, c.relname AS name, tidemark.qualified_name(c.oid) AS "sqlName",
           pg_table_is_visible(c.oid) AS "isVisible", c.relkind = 'p' AS "isPartitioned",
           CASE c.relkind WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized view' ELSE 'table' END AS kind,
-          CASE c.relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END AS definition, a.*
+          CASE c.relkind WHEN 'v' THEN pg_get_viewdef(coalesce(tidemark.live_definition(c.oid), c.oid)) END AS definition,
+          (SELECT sum(greatest(reltuples, 0)) FROM pg_class
+           WHERE oid = ANY (c.oid || ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid)))::float8 AS "estimatedRows", a.*
         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, LATERAL (
           SELECT coalesce(json_agg(attname ORDER BY attnum), '[]') AS columns,
             json_agg((SELECT CASE typnamespace WHEN 'pg_catalog'::regnamespace THEN typname ELSE '' END FROM pg_type
@@ -35,7 +37,9 @@ function describeRoutines(tx: Executor, view: string): Promise<Routine[]> {
           CASE prokind WHEN 'a' THEN 'aggregate' WHEN 'w' THEN 'window' ELSE 'function' END AS kind,
           CASE provolatile WHEN 'i' THEN 'immutable' WHEN 's' THEN 'stable' ELSE 'volatile' END AS volatility,
           EXISTS (SELECT FROM pg_type t WHERE t.oid = ANY (proargtypes) AND t.typtype = 'd')
-            AND (SELECT count(*) > 1 FROM pg_proc other WHERE other.proname = p.proname) AS "isOverloadedOnDomain"
+            AND (SELECT count(*) > 1 FROM pg_proc other WHERE other.proname = p.proname) AS "isOverloadedOnDomain",
+          has_function_privilege('public', oid, 'EXECUTE') AND (pronamespace = 'pg_catalog'::regnamespace OR (
+            prokind = 'f' AND (SELECT lanname IN ('c', 'internal') FROM pg_language WHERE oid = prolang))) AS "isSameForAnyCaller"
         FROM pg_proc p WHERE oid IN (
           SELECT found[1]::oid FROM (${storedTrees(view)}) t,
             regexp_matches(tree, ':(?:funcid|opfuncid|aggfnoid|winfnoid) ([0-9]+)', 'g') AS found)`,
@@ -63,19 +67,42 @@ async function describeTimesFromText(tx: Executor, view: string): Promise<string
   return types.map(({ name }) => name);
 }
 
+/** Nodes that consult a setting without calling a function that is STABLE. */
+const READS_SETTINGS = "[{](COERCEVIAIO|SQLVALUEFUNCTION|XMLEXPR|ROWCOMPAREEXPR|JSON)";
+
+/** Why the real-time views that a view reads cannot be inlined, each having settings of its own. */
+async function foreignSettings(tx: Executor, view: string, hasFunctions: boolean): Promise<string | null> {
+  const [found] = await queryRows<{ name: string }>(
+    tx,
+    sql`SELECT tidemark.view_name(v.id) AS name FROM tidemark.mviews v
+        WHERE v.real_time AND v.relation = ANY (tidemark.view_sources(${view}::regclass)) AND NOT (
+          tidemark.has_settings(v.pinned_settings)
+          AND (NOT ${hasFunctions}::boolean OR v.pinned_settings ->> 'search_path' = current_setting('search_path')))`,
+  );
+  return found
+    ? `it reads real-time view ${found.name}, which was created under other settings, such as TimeZone`
+    : null;
+}
+
 export async function describeDefinition(tx: Executor, view: string): Promise<DefinitionFacts> {
-  const { text, obstacle } = await queryRow<{ text: string; obstacle: string | null }>(
+  const found = await queryRow<Pick<DefinitionFacts, "text" | "obstacle" | "readsSettings">>(
     tx,
     sql`SELECT pg_get_viewdef(${view}::regclass) AS text, coalesce(
           tidemark.source_obstacle(tidemark.view_sources(${view}::regclass)),
           (SELECT 'a subquery holds an aggregate of its outer query' FROM (${storedTrees(view)}) t
-           WHERE tree ~ ':agglevelsup [1-9]' LIMIT 1)) AS obstacle`,
+           WHERE tree ~ ':agglevelsup [1-9]' LIMIT 1)) AS obstacle,
+          EXISTS (SELECT FROM (${storedTrees(view)}) t WHERE tree ~ ${READS_SETTINGS}) AS "readsSettings"`,
   );
+  const routines = await describeRoutines(tx, view);
+  const hasFunctions = routines.some((routine) => !routine.isSameForAnyCaller);
+  const readsSettings =
+    found.readsSettings || hasFunctions || routines.some(({ volatility }) => volatility !== "immutable");
   return {
-    text,
-    obstacle,
+    text: found.text,
+    obstacle: found.obstacle ?? (readsSettings ? await foreignSettings(tx, view, hasFunctions) : null),
+    readsSettings,
     relations: await describeRelations(tx, view),
-    routines: await describeRoutines(tx, view),
+    routines,
     timesFromText: await describeTimesFromText(tx, view),
   };
 }

@@ -23,13 +23,7 @@ BEGIN
          OR EXISTS (SELECT FROM tidemark.mviews v WHERE v.id = view_id AND NOT v.holds_logs))
   ORDER BY l.id FOR KEY SHARE;
 
-  -- An older snapshot shows the catalog's former file for a table that has been rewritten since.
-  IF current_setting('transaction_isolation') = 'repeatable read' AND EXISTS (
-    SELECT FROM tidemark.view_inputs(view_id) i
-    LEFT JOIN pg_partition_tree(i.input) tree ON true
-    LEFT JOIN pg_class c ON c.oid = coalesce(tree.relid, i.input)
-    WHERE c.oid IS NULL OR (c.relfilenode <> 0 AND c.relfilenode <> pg_relation_filenode(c.oid))
-  ) THEN
+  IF tidemark.input_was_rewritten(view_id) THEN
     RAISE EXCEPTION 'a table that % reads was rewritten after this transaction began', tidemark.view_name(view_id)
     USING ERRCODE = 'serialization_failure', HINT = 'Retry the transaction.';
   END IF;

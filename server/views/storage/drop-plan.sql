@@ -6,7 +6,8 @@ DECLARE
   result regclass := format('tidemark.v%s_result', view_id);
   state_column name;
 BEGIN
-  PERFORM tidemark.drop_objects(format('^v%s_(?!definition$|result$|index)', view_id));
+  PERFORM tidemark.close_reads(view_id);
+  PERFORM tidemark.drop_objects(format('^v%s_(?!definition$|result$|live$|index)', view_id));
   FOR state_column IN
     SELECT attname FROM pg_attribute WHERE attrelid = result AND attnum > 0 AND NOT attisdropped AND attname !~ '^(o\d+|shown)$'
   LOOP

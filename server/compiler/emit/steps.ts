@@ -1,0 +1,117 @@
+import { quoteLiteral } from "../../database/quote";
+import type { Scan } from "../operators";
+import { required } from "../syntax/tree";
+import { columnDefinitions } from "./definitions";
+import { condense, names } from "./fields";
+import type { Notes } from "./notes";
+import type { Batch, Program, Step } from "./program";
+import { list } from "./render";
+
+/** Where the columns of one table are logged. */
+export interface LogBinding {
+  logId: number;
+  /** The log's column for each of the table's. */
+  columns: Map<string, string>;
+}
+
+/** By table name. */
+export type Logs = Map<string, LogBinding>;
+
+/** The settings of a function that runs steps. */
+export const PLANNING = {
+  // Makes each batch a constant to the planner.
+  plan_cache_mode: "force_custom_plan",
+  // Past these limits a delta would be joined last, to a join of whole tables.
+  join_collapse_limit: "30",
+  from_collapse_limit: "30",
+};
+
+/** What reading a log needs declared, beside the position `since`. */
+export const LOG_VARIABLES = ["consumed smallint[];", "bound tidemark.log_position;"];
+
+export const logOf = (logs: Logs, scan: Scan): LogBinding => required(logs.get(scan.table.sqlName));
+
+export function seekLog({ logId }: LogBinding): string {
+  return `consumed := tidemark.consumed_stones(${logId}, since);
+  bound := tidemark.in_log(${logId}, since);`;
+}
+
+/** A scan's changes as they were logged. It follows seekLog(). */
+export function pendingRows(scan: Scan, log: LogBinding, consumed = "consumed", bound = "bound"): string {
+  const logged = scan.columns.map((id) => `${log.columns.get(required(scan.names[id]))} AS ${id}`);
+  return `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${log.logId}
+    WHERE stone <> ALL (${consumed}) AND tidemark.is_pending(xid, seq, ${bound})`;
+}
+
+const hasRows = (batch: Batch): string => `cardinality(${batch.name}) > 0`;
+const shapeOf = (batch: Batch): string => list(columnDefinitions(batch.fields));
+
+/** A program as SQL: a function for each computing step, and the PL/pgSQL that runs each step. */
+export class StepWriter {
+  /** Batches with the same columns share a row type. */
+  private readonly shapes: string[];
+
+  constructor(
+    readonly prefix: string,
+    readonly program: Program,
+  ) {
+    this.shapes = [...new Set(program.steps.flatMap((step) => ("batch" in step ? shapeOf(step.batch) : [])))];
+  }
+
+  typeOf(batch: Batch): string {
+    return `tidemark.${this.prefix}_row${this.shapes.indexOf(shapeOf(batch)) + 1}`;
+  }
+
+  declaration(batch: Batch): string {
+    return `${batch.name} ${this.typeOf(batch)}[] := '{}';`;
+  }
+
+  /** Everything that names a user's object is in these, as BEGIN ATOMIC bodies, which follow renames. */
+  objects(): string[] {
+    const types = this.shapes.map(
+      (columns, index) => `CREATE TYPE tidemark.${this.prefix}_row${index + 1} AS (${columns})`,
+    );
+    const functions = this.program.steps.flatMap((step) => {
+      if (step.kind !== "compute") return [];
+      const parameters = step.inputs.map((input) => `${input.name} ${this.typeOf(input)}[]`);
+      const returned = step.batch.fields.map(({ name, type }) => `${name}::${type}`);
+      return `CREATE FUNCTION tidemark.${this.prefix}_${step.batch.name}(${list(parameters)})
+      RETURNS SETOF ${this.typeOf(step.batch)} LANGUAGE sql STABLE
+      BEGIN ATOMIC SELECT ${list(returned)} FROM (${step.query}) step; END`;
+    });
+    return [...types, ...functions];
+  }
+
+  statement(step: Step, logs: Logs, notes: Notes): string {
+    if (step.kind === "read") return this.readLog(step.batch, step.scan, logOf(logs, step.scan), notes);
+    if (step.kind === "write") {
+      const columns = quoteLiteral(list(step.store.fields.map(({ column }) => column)));
+      const [changes] = step.inputs;
+      const write = `PERFORM tidemark.write_changes(${quoteLiteral(step.store.table)}, ${columns}, ${changes.name});`;
+      return `IF ${hasRows(changes)} THEN ${notes.timed(write, `write ${changes.name} to ${step.store.table}`, changes)} END IF;`;
+    }
+    const { batch, inputs, needsAll, always } = step;
+    const inputNames = inputs.map(({ name }) => name);
+    const query = (given: string[]): string =>
+      `SELECT r FROM tidemark.${this.prefix}_${batch.name}(${given.join(", ")}) r`;
+    const call = notes.timed(
+      `${batch.name} := ARRAY(${query(inputNames)});`,
+      `${batch.name}: compute from ${list(inputNames) || "what is not logged"}`,
+      batch,
+      `format(${list(quoteLiteral(query(inputs.map(() => "%L"))), inputNames)})`,
+    );
+    if (needsAll.length > 0)
+      return `IF ${needsAll.map(hasRows).join(" AND ")} THEN ${call} ELSE ${batch.name} := ${inputs[0]?.name}; END IF;`;
+    return always ? call : `IF ${inputs.map(hasRows).join(" OR ") || "false"} THEN ${call} END IF;`;
+  }
+
+  private readLog(batch: Batch, scan: Scan, log: LogBinding, notes: Notes): string {
+    const changes = (...position: string[]): string =>
+      condense(batch.fields.slice(0, -1), pendingRows(scan, log, ...position));
+    const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${this.typeOf(batch)} FROM (${changes()}) d);`;
+    const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
+    return `${seekLog(log)}
+  ${notes.timed(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, bound`)}
+  ${notes.condensed(log.logId, batch)}`;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Emitter } from "../emit/emitter";
+import { byEquality, condense, names } from "../emit/fields";
+import { list, unionAll } from "../emit/render";
+import type { Store } from "../emit/store";
+import { originOf } from "../lineage";
+import type { Materialize, Scan } from "../operators";
+import type { Merge } from "./merge";
+
+/**
+ * Counts the delta off against the stored rows. Only those that share some columns with a removed log row
+ * can be gone, so the others are not grouped, and a read of the whole view stays a plain scan.
+ */
+export function mergeRows(
+  emitter: Emitter,
+  { input, columns }: Materialize,
+  store: Store,
+  delta: string,
+  pending: Map<Scan, string>,
+): Merge {
+  const outputs = store.fields.slice(0, columns.length);
+  const isMerged = (logRows: (scan: Scan) => string): string =>
+    [...pending.keys()]
+      .map((scan) => {
+        const shared = outputs.flatMap((output) => {
+          const origin = originOf(input, output.name, (each) => emitter.stores.has(each));
+          const logged = origin?.holder === scan ? emitter.field(origin.column) : undefined;
+          const isSame =
+            logged?.equalMeansIdentical && logged.type === output.type && logged.collate === output.collate;
+          return isSame ? { logged, stored: { ...logged, name: output.column } } : [];
+        });
+        const hash = (side: "logged" | "stored"): string =>
+          byEquality(shared.map((each) => each[side])).hash();
+        // Beneath IS TRUE it is a hashed subplan, where a join could be planned as a nested loop.
+        return `(${hash("stored")} IN (SELECT ${hash("logged")} FROM ${logRows(scan)} WHERE w < 0)) IS TRUE`;
+      })
+      .join(" OR ");
+
+  const weighted = unionAll([
+    `SELECT ${list(
+      outputs.map(({ name, column }) => `${column} AS ${name}`),
+      "1::int8 AS w",
+    )} FROM ${store.table}
+     WHERE shown AND (${isMerged((scan) => `${pending.get(scan)}`)})`,
+    `SELECT ${list(
+      outputs.map(({ name, type }) => `${name}::${type}`),
+      "w",
+    )} FROM (${delta}) d`,
+  ]);
+  return {
+    // The planner would take generate_series() to make a thousand copies.
+    query: `SELECT ${list(names(outputs))} FROM (${condense(outputs, weighted)}) net, unnest(array_fill(0, ARRAY[w::int])) copies`,
+    mostRemoved: null,
+    isMerged,
+  };
+}

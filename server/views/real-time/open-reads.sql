@@ -1,0 +1,15 @@
+-- Lets every role run the functions that a real-time view calls. See tidemark.position_to_read() for what guards them.
+CREATE OR REPLACE FUNCTION tidemark.open_reads(view_id integer) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  routine regprocedure;
+BEGIN
+  INSERT INTO tidemark.read_key SELECT WHERE NOT EXISTS (SELECT FROM tidemark.read_key);
+  FOR routine IN
+    SELECT oid FROM pg_proc
+    WHERE pronamespace = 'tidemark'::regnamespace AND NOT has_function_privilege('public', oid, 'EXECUTE')
+      AND (starts_with(proname, format('v%s_read_', view_id)) OR proname IN ('way_to_read', 'suspend_jit', 'any_value'))
+  LOOP
+    EXECUTE format('GRANT EXECUTE ON ROUTINE %s TO PUBLIC', routine);
+  END LOOP;
+END $$;
