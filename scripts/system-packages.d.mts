@@ -1,1 +1,2 @@
 export function findChromium(): string | undefined;
+export function findPgBouncer(): string | undefined;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { findPostgresBinaries } from "../server/local-postgres/binaries.mjs";
 import { fail, run, say } from "./run.mjs";
 
-/** @typedef {"postgres" | "chromium"} Need */
+/** @typedef {"postgres" | "chromium" | "pgbouncer"} Need */
 
 const MANAGERS = [
   {
@@ -11,18 +11,21 @@ const MANAGERS = [
     first: [["update"]],
     postgres: ["install", "-y", "postgresql"],
     chromium: ["install", "-y", "chromium"],
+    pgbouncer: ["install", "-y", "pgbouncer"],
   },
   {
     program: "dnf",
     first: [],
     postgres: ["install", "-y", "postgresql-server", "postgresql-contrib"],
     chromium: ["install", "-y", "chromium"],
+    pgbouncer: ["install", "-y", "pgbouncer"],
   },
   {
     program: "brew",
     first: [],
     postgres: ["install", "postgresql@17"],
     chromium: ["install", "--cask", "chromium"],
+    pgbouncer: ["install", "pgbouncer"],
   },
 ];
 
@@ -72,4 +75,17 @@ export function findChromium() {
 /** @returns {Promise<void>} */
 export function ensureChromium() {
   return ensure("chromium", "Chromium", findChromium);
+}
+
+/**
+ * Debian keeps it in /usr/sbin, which is not on an ordinary user's PATH.
+ * @returns {string | undefined}
+ */
+export function findPgBouncer() {
+  return findOnPath("pgbouncer") ?? ["/usr/sbin/pgbouncer"].find((file) => existsSync(file));
+}
+
+/** @returns {Promise<void>} */
+export function ensurePgBouncer() {
+  return ensure("pgbouncer", "PgBouncer", findPgBouncer);
 }

@@ -2,7 +2,7 @@
 import { buildCommandLine, buildDashboard } from "./compile.mjs";
 import { ensureDependencies } from "./dependencies.mjs";
 import { run, say } from "./run.mjs";
-import { ensureChromium, ensurePostgres } from "./system-packages.mjs";
+import { ensureChromium, ensurePgBouncer, ensurePostgres } from "./system-packages.mjs";
 
 /**
  * @param {string[]} command
@@ -21,6 +21,7 @@ for (const name of Object.keys(process.env)) {
 await ensureDependencies();
 await ensurePostgres();
 await ensureChromium();
+await ensurePgBouncer();
 await check("biome", "check");
 await check("tsc");
 // The tests of `serve` and `demo` run the production build, as Playwright's do.

@@ -19,6 +19,10 @@ BEGIN
     USING ERRCODE = 'feature_not_supported',
           DETAIL = 'Reading a log at that level could abort the application''s writers.',
           HINT = 'Refresh at READ COMMITTED or REPEATABLE READ.';
+  ELSIF current_setting('session_replication_role') = 'replica' THEN
+    RAISE EXCEPTION 'a view cannot be refreshed while session_replication_role is replica'
+    USING ERRCODE = 'feature_not_supported', DETAIL = 'That setting turns off the rules that a refresh runs in.',
+          HINT = 'RESET session_replication_role first. Writes made under it are logged.';
   ELSIF NOT tidemark.view_is_intact(view_id) THEN
     RAISE EXCEPTION '% cannot be refreshed: something that its query reads was dropped', tidemark.view_name(view_id)
     USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Drop the view with `tidemark drop` and create it again.';
