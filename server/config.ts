@@ -2,8 +2,9 @@
 export interface Config {
   /** Unset means libpq's PG* variables. */
   databaseUrl?: string;
-  /** Whether the environment gives the driver a TLS mode. */
-  choosesTls: boolean;
+  /** libpq's variables for TLS, which apply where a URL has no such parameter. */
+  tlsMode?: string;
+  tlsFiles: { sslrootcert?: string; sslcert?: string; sslkey?: string };
   /** The admin's token, unless the configuration file says who signs in. */
   token?: string;
   configurationFile?: string;
@@ -17,7 +18,8 @@ export interface Config {
 export function readConfig(env: NodeJS.ProcessEnv = process.env): Config {
   return {
     databaseUrl: env.DATABASE_URL || undefined,
-    choosesTls: Boolean(env.PGSSLMODE || env.PGSSL),
+    tlsMode: env.PGSSLMODE || undefined,
+    tlsFiles: { sslrootcert: env.PGSSLROOTCERT, sslcert: env.PGSSLCERT, sslkey: env.PGSSLKEY },
     token: env.TIDEMARK_TOKEN?.trim() || undefined,
     configurationFile: env.TIDEMARK_CONFIG || undefined,
     webhookUrl: env.TIDEMARK_WEBHOOK_URL?.trim() || undefined,

@@ -2,9 +2,22 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { TidemarkError } from "../errors";
 
+const MAX_FILE_BYTES = 10_000_000;
+
+/** A whole dump, given by mistake, is refused without being read to its end. */
+async function* withinLimit(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let bytes = 0;
+  for await (const chunk of source) {
+    bytes += chunk.length;
+    if (bytes > MAX_FILE_BYTES) throw new Error("it is larger than 10 MB.");
+    yield chunk;
+  }
+}
+
 /** Reads the file that `option` names; - is standard input. */
 export async function readTextFile(file: string, option: string): Promise<string> {
-  const bytes = await buffer(file === "-" ? process.stdin : createReadStream(file)).catch((error: Error) => {
+  const source = file === "-" ? process.stdin : createReadStream(file);
+  const bytes = await buffer(withinLimit(source)).catch((error: Error) => {
     throw new TidemarkError(
       "unreadable_file",
       `Cannot read ${file}: ${error.message}`,

@@ -2,8 +2,8 @@ import type { SQL } from "drizzle-orm";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsDatabase, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import { readConfig } from "../config";
 import { TidemarkError } from "../errors";
+import { defaultTls, withTlsFiles } from "./tls";
 import { checkedUrl, invalidUrl } from "./url";
 
 export type Database = PostgresJsDatabase & {
@@ -17,11 +17,6 @@ export type Executor = PgDatabase<PostgresJsQueryResultHKT>;
 const INT8 = 20;
 const TIMESTAMPTZ = 1184;
 const NUMERIC = 1700;
-
-/** As in libpq, TLS is used when the server offers it. The driver's own default is never to ask. */
-function defaultTls(url = ""): "prefer" | undefined {
-  return /[?&]ssl(mode|rootcert|cert|key)?=/.test(url) || readConfig().choosesTls ? undefined : "prefer";
-}
 
 function openClient(url: string | undefined): postgres.Sql {
   const options = {
@@ -37,9 +32,11 @@ function openClient(url: string | undefined): postgres.Sql {
     ssl: defaultTls(url),
     connection: { application_name: "tidemark", DateStyle: "ISO" },
   } as const;
-  const checked = url ? checkedUrl(url) : undefined;
+  const checked = withTlsFiles(url ? checkedUrl(url) : undefined);
   try {
-    return checked ? postgres(checked, options) : postgres(options);
+    const client = postgres(checked, options);
+    // A socket has no TLS, and libpq ignores sslmode there. A pool opens nothing until it is used.
+    return client.options.path ? postgres(checked, { ...options, ssl: false }) : client;
   } catch (error) {
     // The driver's message may quote the URL, password included.
     if (!(error as NodeJS.ErrnoException).syscall) throw invalidUrl("a parameter is not supported");

@@ -112,6 +112,8 @@ test("a crash that empties an unlogged table is noticed, even if the table is lo
   const unlogged = await shop({}, SHOP.replace("TABLE orders", "UNLOGGED TABLE orders"), primary.url());
   const forAWhile = await shop({}, SHOP, primary.url());
   const logged = await shop({}, SHOP, primary.url());
+  // Until a checkpoint, PostgreSQL 15 does not log the first numbers of a sequence copied from a template.
+  await logged.session("postgres")("CHECKPOINT");
   await forAWhile.run("ALTER TABLE orders SET UNLOGGED");
   await logged.run(NEW_ORDER);
   await primary.crash();

@@ -95,7 +95,7 @@ test("a view that reads a foreign table, or a partition that became one, is refr
   const { hostname, port, password } = new URL(remote.url);
   await session("postgres")(`CREATE EXTENSION postgres_fdw;
     CREATE SERVER remote FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '${hostname}', port '${port}', dbname '${remote.name}');
-    CREATE USER MAPPING FOR dba SERVER remote OPTIONS (password '${password}'); GRANT USAGE ON FOREIGN SERVER remote TO dba`);
+    CREATE USER MAPPING FOR dba SERVER remote OPTIONS (user 'dba', password '${password}'); GRANT USAGE ON FOREIGN SERVER remote TO dba`);
   await run(`DROP TABLE odd; CREATE FOREIGN TABLE odd PARTITION OF orders FOR VALUES WITH (MODULUS 2, REMAINDER 1)
              SERVER remote OPTIONS (table_name 'orders')`);
   for (const _ of [1, 2]) {

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../database/connect";
+import { typedInterval } from "../database/typed-interval";
 import { describeError, TidemarkError } from "../errors";
 
 /** Refuses a bare number too: PostgreSQL would take it for seconds, which is seldom what was meant. */
@@ -17,7 +18,7 @@ export async function requireDuration(
   if (!Number.isNaN(Number(text))) throw invalid;
   const { isInRange } = await queryRow<{ isInRange: boolean }>(
     db,
-    sql`SELECT ${text}::text::interval BETWEEN ${least}::text::interval AND ${most}::text::interval AS "isInRange"`,
+    sql`SELECT ${typedInterval(text)} BETWEEN ${least}::text::interval AND ${most}::text::interval AS "isInRange"`,
   ).catch((error: unknown) => {
     throw describeError(error).code.startsWith("22") ? invalid : error;
   });

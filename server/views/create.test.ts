@@ -36,7 +36,7 @@ test("bad input gets its cause and a fix, and leaves nothing behind", async () =
     [{ query: "SELECT random()", refresh: "fast" }, "VOLATILE"],
     [{ query: "SELECT 1 / discount FROM orders" }, "division by zero"],
     [{ query: `SELECT '${"x".repeat(1_000_000)}'` }, "1 MB"],
-    [{ query: `SELECT ${"(SELECT ".repeat(5000)}1${")".repeat(5000)}` }, /nested|parse|depth/],
+    [{ query: `SELECT ${"(SELECT ".repeat(5000)}1${")".repeat(5000)}` }, "1000 deep"],
     [{ name: "orders" }, "already exists"],
     [{ name: "two words" }, "not a valid name"],
     [{ name: "nowhere.v" }, '"nowhere" does not exist'],

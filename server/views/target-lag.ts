@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../database/connect";
+import { typedInterval } from "../database/typed-interval";
 import { describeError, TidemarkError } from "../errors";
 
 /** For a view that reads a log. Any other would be refreshed completely each time, so it waits to be asked. */
@@ -13,7 +14,7 @@ export async function requireTargetLag(db: Executor, text: string): Promise<void
   );
   const { isLongEnough } = await queryRow<{ isLongEnough: boolean }>(
     db,
-    sql`SELECT ${text}::text::interval >= '1 second' AS "isLongEnough"`,
+    sql`SELECT ${typedInterval(text)} >= '1 second' AS "isLongEnough"`,
   ).catch((error: unknown) => {
     throw describeError(error).code.startsWith("22") ? invalid : error;
   });

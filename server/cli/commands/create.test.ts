@@ -101,6 +101,13 @@ describe("SQL files", () => {
     });
   });
 
+  it("refuses a file far too large to be a query", async () => {
+    const { cli } = await salesDatabase();
+    expect((await cli("explain", "--file", sqlFile(Buffer.alloc(11e6, " ")))).stderr).toMatch(
+      /larger than 10 MB/,
+    );
+  });
+
   it("reads standard input", async () => {
     const running = start(["explain", "--file", "-"], { DATABASE_URL: (await salesDatabase()).url });
     running.child.stdin.end(TOTALS);

@@ -1,9 +1,9 @@
 import { hasSqlDetails, type Node, parse, type RawStmt, scan } from "libpg-query";
 import { TidemarkError } from "../../errors";
+import { MAX_QUERY_BYTES, requireWithinLimits, tooDeep, tooLong } from "./limits";
 import { withPlainSpaces } from "./plain-spaces";
 import { as, findAll, nameParts } from "./tree";
 
-const MAX_QUERY_BYTES = 1_000_000;
 const WRITING_STATEMENTS = ["InsertStmt", "UpdateStmt", "DeleteStmt", "MergeStmt"] as const;
 
 export interface UserQuery {
@@ -21,7 +21,7 @@ async function parseStatements(input: string): Promise<RawStmt[]> {
   try {
     return input.trim() ? ((await parse(input)).stmts ?? []) : [];
   } catch (error) {
-    if (!hasSqlDetails(error)) throw invalid("The query is nested too deeply to parse.", "Simplify it.");
+    if (!hasSqlDetails(error) || /^(stack depth|memory exhausted)/.test(error.message)) throw tooDeep();
     const before = [...input].slice(0, error.sqlDetails?.cursorPosition).join("").split("\n");
     const place = `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}`;
     throw invalid(`The query does not parse: ${error.message} (${place}).`, "Correct the SQL at that place.");
@@ -43,8 +43,7 @@ function requireReadOnly(query: Node | undefined): void {
 
 /** Accepts a SELECT, or a whole CREATE [MATERIALIZED] VIEW statement, as people save or paste them. */
 export async function readQuery(typed: string): Promise<UserQuery> {
-  if (Buffer.byteLength(typed) > MAX_QUERY_BYTES)
-    throw invalid("The query is longer than 1 MB.", "Split it into several views.");
+  if (Buffer.byteLength(typed) > MAX_QUERY_BYTES) throw tooLong();
   if (typed.includes("\0")) throw invalid("The query contains a NUL character.", "Save it as UTF-8 text.");
   const input = await withPlainSpaces(typed.replace(/^\uFEFF/, ""));
   const bytes = Buffer.from(input);
@@ -60,7 +59,9 @@ export async function readQuery(typed: string): Promise<UserQuery> {
   const create = as("CreateTableAsStmt", statement.stmt);
   const materialized = create?.objtype === "OBJECT_MATVIEW" ? create : undefined;
   const plain = as("ViewStmt", statement.stmt);
-  requireReadOnly(materialized?.query ?? plain?.query ?? statement.stmt);
+  const query = materialized?.query ?? plain?.query ?? statement.stmt;
+  requireWithinLimits(query);
+  requireReadOnly(query);
 
   let tokens = (await scan(input)).tokens.filter(
     ({ tokenName, text }) => !/COMMENT/.test(tokenName) && text !== ";",

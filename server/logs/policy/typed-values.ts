@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import { typedInterval } from "../../database/typed-interval";
 
 /** How one kind of setting is typed and shown. PostgreSQL does the parsing, so SQL's spellings all work. */
 export interface ValueKind {
@@ -36,14 +37,14 @@ export const ratio: ValueKind = {
 export const duration = (expected: string): ValueKind => ({
   expected,
   needsUnit: true,
-  parse: (text) => sql`${text}::text::interval`,
+  parse: (text) => typedInterval(text),
   show: asText,
 });
 
 export const milliseconds = (expected: string): ValueKind => ({
   expected,
   needsUnit: true,
-  parse: (text) => sql`(1000 * extract(epoch FROM ${text}::text::interval))::integer`,
+  parse: (text) => sql`(1000 * extract(epoch FROM ${typedInterval(text)}))::integer`,
   show: (value) => sql`${value} || ' ms'`,
 });
 
