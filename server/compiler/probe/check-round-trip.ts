@@ -1,10 +1,10 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../../database/connect";
 import { rolledBack } from "../../database/rolled-back";
 import type { SourceRelation } from "../facts";
 import { Unsupported } from "../unsupported";
 
-const operatorsOf = (view: string) => sql`ARRAY(
+export const operatorsOf = (view: string): SQL => sql`ARRAY(
   SELECT found[1] FROM pg_rewrite, regexp_matches(ev_action::text, ':opno ([0-9]+)', 'g') AS found
   WHERE ev_class = coalesce(tidemark.live_definition(${view}::regclass), ${view}::regclass) AND rulename = '_RETURN' ORDER BY 1)`;
 

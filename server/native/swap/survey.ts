@@ -1,0 +1,99 @@
+import { sql } from "drizzle-orm";
+import { type Executor, queryRows } from "../../database/connect";
+import { rolledBack } from "../../database/rolled-back";
+import { TidemarkError } from "../../errors";
+import { type Dependent, dependentsOf } from "./dependents";
+import { type Description, describeView } from "./describe";
+
+/** Everything that changes when another relation takes a view's place. */
+export interface Survey {
+  root: Description;
+  /** Materialized views cannot be pointed elsewhere, so they are built again. Each follows those that it reads. */
+  rebuilt: Description[];
+  /** Plain views are replaced in place, which leaves alone what depends on them. */
+  repointed: Description[];
+  /** Functions, rules and policies. */
+  others: Dependent[];
+  /** The Tidemark views that read any of these, and so are compiled again. */
+  readers: { id: number; name: string }[];
+}
+
+async function look(tx: Executor, oid: number): Promise<Survey> {
+  const dependents = new Map<string, Dependent>();
+  const rebuilt: Description[] = [];
+  const visit = async (relation: number): Promise<void> => {
+    for (const dependent of await dependentsOf(tx, relation)) {
+      const key = `${dependent.kind} ${dependent.name}`;
+      if (dependents.has(key)) continue;
+      dependents.set(key, dependent);
+      if (dependent.kind !== "materialized view") continue;
+      await visit(dependent.oid);
+      rebuilt.unshift(await describeView(tx, dependent.oid));
+    }
+  };
+  await visit(oid);
+  const repointed: Description[] = [];
+  for (const { kind, oid } of dependents.values()) if (kind === "view") repointed.push(await describeView(tx, oid));
+  const replaced = JSON.stringify([oid, ...rebuilt.map((view) => view.oid)]);
+  return {
+    root: await describeView(tx, oid),
+    rebuilt: inReadingOrder(rebuilt),
+    repointed,
+    others: [...dependents.values()].filter(({ kind }) => !/^(materialized )?view$/.test(kind)),
+    readers: await queryRows(
+      tx,
+      sql`SELECT id, tidemark.view_name(id) AS name FROM tidemark.mviews
+          WHERE kind = 'maintained' AND tidemark.view_is_intact(id)
+            AND tidemark.view_sources(tidemark.view_definition(id)) && ARRAY(SELECT json_array_elements_text(${replaced}::json)::oid)
+          ORDER BY id`,
+    ),
+  };
+}
+
+function inReadingOrder(views: Description[]): Description[] {
+  const ordered = new Set<Description>();
+  const add = (view: Description, path: Description[]): void => {
+    if (ordered.has(view) || path.includes(view)) return;
+    for (const other of views) if (view.sources.includes(other.oid)) add(other, [...path, view]);
+    ordered.add(view);
+  };
+  for (const view of views) add(view, []);
+  return [...ordered];
+}
+
+/** Keeps no lock, as one held through a long build would stall the application's own REFRESH. */
+export function survey(tx: Executor, oid: number): Promise<Survey> {
+  return rolledBack(tx, (inner) => look(inner, oid));
+}
+
+/** Refuses, before any work, what the swap could not carry over. */
+export async function requireSwappable(tx: Executor, { root, rebuilt, repointed, others }: Survey): Promise<void> {
+  const stuck = others.filter(({ statement }) => statement === null);
+  if (stuck.length > 0) {
+    throw new TidemarkError(
+      "view_has_dependents",
+      `${root.sqlName} cannot be swapped, because of ${stuck.map(({ kind, name }) => `${kind} ${name}`).join(", ")}.`,
+      "PostgreSQL cannot point those at another relation's row type. Drop them, and create them again afterwards.",
+    );
+  }
+  const copied = [root, ...rebuilt];
+  const owners = [...copied, ...repointed, ...others].flatMap(({ owner }) => owner ?? []);
+  const grantors = copied.flatMap(({ grants, columns }) =>
+    [...(grants ?? []), ...columns.flatMap((column) => column.grants)].map(({ grantor }) => grantor),
+  );
+  const missing = await queryRows<{ grant: string }>(
+    tx,
+    sql`SELECT format('GRANT %s TO %I;', role, current_user) AS grant FROM json_array_elements_text(${JSON.stringify(owners)}::json) role
+        WHERE NOT pg_has_role(role::regrole, 'USAGE')
+        UNION
+        SELECT format('GRANT %s TO %I;', role, session_user) FROM json_array_elements_text(${JSON.stringify(grantors)}::json) role
+        WHERE NOT pg_has_role(session_user, role::regrole, 'MEMBER')
+        ORDER BY 1`,
+  );
+  if (missing.length === 0) return;
+  throw new TidemarkError(
+    "missing_rights",
+    `Swapping ${root.sqlName} means acting as the roles that own it or its dependents, or that granted rights on them.`,
+    `Have an administrator run: ${missing.map(({ grant }) => grant).join(" ")}`,
+  );
+}
