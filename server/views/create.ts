@@ -64,7 +64,7 @@ async function freeName(tx: Executor, given: string): Promise<string> {
   return qualified;
 }
 
-async function register(
+export async function register(
   tx: Executor,
   view: NewView,
   query: UserQuery,

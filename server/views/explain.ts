@@ -16,7 +16,7 @@ import { runStatements, tryFastPlan } from "./install-plan";
 export type { Explanation };
 
 /** Builds the plan as `create` would, short of its logs, so that the two cannot disagree. */
-function explain(db: Database, read: (tx: Executor) => Promise<UserQuery>): Promise<Explanation> {
+function explain(db: Executor, read: (tx: Executor) => Promise<UserQuery>): Promise<Explanation> {
   return rolledBack(db, async (tx) => {
     await actAsCatalogOwner(tx);
     await applySettings(tx, { lock_timeout: "5s" });
@@ -34,7 +34,7 @@ function explain(db: Database, read: (tx: Executor) => Promise<UserQuery>): Prom
   });
 }
 
-export async function explainQuery(db: Database, text: string): Promise<Explanation> {
+export async function explainQuery(db: Executor, text: string): Promise<Explanation> {
   const query = await readQuery(text);
   return explain(db, async () => query);
 }

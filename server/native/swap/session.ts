@@ -10,12 +10,14 @@ import type { Description } from "./describe";
  * Readies a transaction for printing views and reading them back. USING, NULLIF and the like print without
  * their operator's schema, so the schemas of the operators in `view` and above it join the search path.
  */
-export async function prepareSession(tx: Executor, views: number[]): Promise<void> {
+export async function prepareSession(tx: Executor, view: number, pinned: Record<string, string> = {}): Promise<void> {
   await actAsCatalogOwner(tx);
-  await applySettings(tx, { lock_timeout: "5s", standard_conforming_strings: "on", extra_float_digits: "1" });
+  await applySettings(tx, { ...pinned, lock_timeout: "5s", standard_conforming_strings: "on", extra_float_digits: "1" });
   await tx.execute(sql`
     WITH RECURSIVE above (relation) AS (
-      SELECT json_array_elements_text(${JSON.stringify(views)}::json)::oid
+      SELECT ${view}::int8::oid
+      UNION
+      SELECT tidemark.view_definition(coalesce(source_id, id)) FROM tidemark.mviews WHERE relation = ${view}::int8::regclass
       UNION
       SELECT r.ev_class FROM above JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = above.relation
       JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid)

@@ -66,6 +66,24 @@ export function survey(tx: Executor, oid: number): Promise<Survey> {
   return rolledBack(tx, (inner) => look(inner, oid));
 }
 
+export interface Affected {
+  kind: string;
+  name: string;
+  effect: "rebuilt" | "repointed" | "recompiled";
+}
+
+/** For a DBA to read before the swap. */
+export function affectedBy({ rebuilt, repointed, others, readers }: Survey): Affected[] {
+  return [
+    ...rebuilt.map(({ sqlName }): Affected => ({ kind: "materialized view", name: sqlName, effect: "rebuilt" })),
+    ...repointed
+      .filter(({ schema }) => schema !== "tidemark")
+      .map(({ sqlName }): Affected => ({ kind: "view", name: sqlName, effect: "repointed" })),
+    ...others.map(({ kind, name }): Affected => ({ kind, name, effect: "repointed" })),
+    ...readers.map(({ name }): Affected => ({ kind: "Tidemark view", name, effect: "recompiled" })),
+  ];
+}
+
 /** Refuses, before any work, what the swap could not carry over. */
 export async function requireSwappable(tx: Executor, { root, rebuilt, repointed, others }: Survey): Promise<void> {
   const stuck = others.filter(({ statement }) => statement === null);

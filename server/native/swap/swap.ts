@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "drizzle-orm";
 import type { Executor } from "../../database/connect";
+import { quoteLiteral } from "../../database/quote";
 import { TidemarkError } from "../../errors";
 import { runStatements } from "../../views/install-plan";
 import { recompile } from "../../views/recompile";
@@ -12,12 +13,17 @@ import { type Survey, survey } from "./survey";
 
 const retiredSchema = (view: Description): string => `${stagingSchema(view)}_old`;
 
-/** LOCK TABLE refuses a materialized view, and on a plain one would lock the tables beneath it. */
+/** All the waits together stay below deadlock_timeout, so that no reader queued behind them is made a victim. */
+const LOCK_BUDGET_MS = 400;
+
 async function lockUnchanged(tx: Executor, before: Survey): Promise<void> {
   const views = [before.root, ...before.rebuilt, ...before.repointed];
-  const isUnchanged = async (): Promise<boolean> => isDeepStrictEqual(await survey(tx, before.root.oid), before);
-  for (const { sqlName } of views.toReversed()) await tx.execute(sql.raw(`ALTER TABLE ${sqlName} SET (check_option = local)`));
-  if (await isUnchanged()) return;
+  await runStatements(tx, [
+    `SET LOCAL lock_timeout = ${Math.max(10, Math.min(200, Math.round(LOCK_BUDGET_MS / views.length)))}`,
+    // LOCK TABLE refuses a materialized view, and on a plain one would lock the tables beneath it.
+    ...views.toReversed().map(({ sqlName, schema }) => `ALTER TABLE ${sqlName} SET SCHEMA ${schema}`),
+  ]);
+  if (isDeepStrictEqual(await survey(tx, before.root.oid), before)) return;
   throw new TidemarkError(
     "changed_meanwhile",
     `${before.root.sqlName}, or something that depends on it, was altered while its replacement was being built.`,
@@ -48,11 +54,28 @@ async function repoint(tx: Executor, { repointed, others, readers }: Survey): Pr
   for (const { id } of readers) await recompile(tx, id);
 }
 
+async function settle(tx: Executor, view: Description, found: Survey): Promise<void> {
+  const { statistics } = view.traits;
+  const emptying = !view.isPopulated && needsRows(view, found);
+  await runStatements(tx, [
+    ...statistics,
+    ...(statistics.length > 0 ? [`ANALYZE ${view.sqlName}`] : []),
+    ...(emptying ? [`REFRESH MATERIALIZED VIEW ${view.sqlName} WITH NO DATA`] : []),
+    `SELECT tidemark.note_native_identity(tidemark.native_id(${quoteLiteral(view.sqlName)}))`,
+  ]);
+}
+
 /**
  * Puts the staged copies in their originals' places. Readers wait from here until the transaction ends, so
- * it belongs in a set-up transaction. `dropRoot` removes a root that is not a materialized view.
+ * it belongs in a set-up transaction. `successor` describes the root's copy, and `dropRoot` removes a root
+ * that is not a materialized view.
  */
-export async function swap(tx: Executor, found: Survey, dropRoot?: () => Promise<unknown>): Promise<void> {
+export async function swap(
+  tx: Executor,
+  found: Survey,
+  successor: Description,
+  dropRoot?: () => Promise<unknown>,
+): Promise<void> {
   const views = [found.root, ...found.rebuilt];
   await lockUnchanged(tx, found);
   for (const view of views) await moveIn(tx, view);
@@ -64,4 +87,5 @@ export async function swap(tx: Executor, found: Survey, dropRoot?: () => Promise
     else await dropRoot?.();
     await tx.execute(sql.raw(`DROP SCHEMA ${retiredSchema(view)}, ${stagingSchema(view)}`));
   }
+  for (const view of [successor, ...found.rebuilt]) if (view.isMaterialized) await settle(tx, view, found);
 }

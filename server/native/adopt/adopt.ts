@@ -1,0 +1,56 @@
+import { eq, sql } from "drizzle-orm";
+import { writeAudit } from "../../audit/write";
+import { mviews } from "../../catalog/schema/views";
+import { setupTransaction } from "../../catalog/setup-transaction";
+import type { Database, Executor } from "../../database/connect";
+import { describeError, type Problem } from "../../errors";
+import { recompile } from "../../views/recompile";
+import { refreshView } from "../../views/refresh";
+import { DEFAULT_TARGET_LAG } from "../../views/target-lag";
+import { stageDependents } from "../swap/build";
+import type { Survey } from "../swap/survey";
+import { swap } from "../swap/swap";
+import { keepingName } from "./keep";
+import { type AdoptionPlan, type AdoptOptions, planAdoption } from "./plan";
+import { replacing } from "./replace";
+import type { Staged } from "./stage";
+
+export interface Adoption extends AdoptionPlan {
+  /** Of the view under its own name. */
+  id: number;
+  /** The view that Tidemark maintains: the same, with `replace`. */
+  maintainedView: string;
+  /** Why the refresh that starts its logs failed. The adoption stands, and the next refresh is complete. */
+  refreshProblem: Problem | null;
+}
+
+async function takeOver(tx: Executor, found: Survey, options: AdoptOptions): Promise<{ id: number; staged: Staged }> {
+  const staged = await (options.replace ? replacing : keepingName)(tx, found, options);
+  await stageDependents(tx, found);
+  // Writers wait from the moment that their tables gain logs, so that comes after all the long work.
+  return setupTransaction(tx, async (step) => {
+    const realTime = !options.replace || options.realTime;
+    await step.update(mviews).set({ refreshMethod: "force", realTime }).where(eq(mviews.id, staged.viewId));
+    await recompile(step, staged.viewId);
+    if (staged.isFilled) await step.execute(sql`SELECT tidemark.publish_view(${staged.viewId}::int)`);
+    await swap(step, found, staged.successor);
+    await writeAudit(step, options.replace ? "adopt --replace" : "adopt", found.root.sqlName, found.root.query.trim());
+    return { id: await staged.finish(step), staged };
+  });
+}
+
+/** Takes over a native materialized view, in one transaction that locks only at its end. */
+export async function adoptView(db: Database, name: string, options: AdoptOptions = {}): Promise<Adoption> {
+  const { plan, id, staged } = await db.transaction(
+    async (tx) => {
+      const { plan, found } = await planAdoption(tx, name, options);
+      const targetLag = options.targetLag === undefined && !options.cron && plan.explanation.fast ? DEFAULT_TARGET_LAG : options.targetLag;
+      return { plan, ...(await takeOver(tx, found, { ...options, targetLag })) };
+    },
+    { isolationLevel: "read committed" },
+  );
+  // A position taken before the logs were committed would miss changes.
+  const needsPosition = !plan.replace || (staged.isFilled && plan.explanation.fast);
+  const refreshProblem = needsPosition ? await refreshView(db, staged.name).then(() => null, describeError) : null;
+  return { ...plan, id, maintainedView: staged.name, refreshProblem };
+}
