@@ -2,6 +2,10 @@
 -- constraints may reject.
 CREATE OR REPLACE FUNCTION tidemark.base_type(type oid, modifier integer) RETURNS text
 LANGUAGE sql STABLE AS $$
-  SELECT CASE WHEN typtype = 'd' THEN tidemark.base_type(typbasetype, typtypmod) ELSE format_type(type, modifier) END
-  FROM pg_catalog.pg_type WHERE oid = type
+  WITH RECURSIVE peeled (depth, base, base_modifier) AS (
+    SELECT 0, type, modifier
+    UNION ALL
+    SELECT depth + 1, typbasetype, typtypmod FROM peeled JOIN pg_catalog.pg_type ON oid = base AND typtype = 'd'
+  )
+  SELECT format_type(base, base_modifier) FROM peeled ORDER BY depth DESC LIMIT 1
 $$;

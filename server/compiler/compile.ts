@@ -10,7 +10,7 @@ import { type Logs, StepWriter } from "./emit/steps";
 import { storeObjects } from "./emit/tables";
 import { type Explanation, explainPlan } from "./explain";
 import type { ColumnType } from "./facts";
-import { inputsFirst, isPolled } from "./operators";
+import { inputsFirst, isPolled, type Operator } from "./operators";
 import { planView } from "./plan/plan-view";
 import { withSortColumns } from "./plan/sort-columns";
 import { checkRoundTrip } from "./probe/check-round-trip";
@@ -78,6 +78,18 @@ export async function attempt<Result extends object>(
   }
 }
 
+export function loggedColumnsOf(operators: Operator[]): Map<string, string[]> {
+  const loggedColumns = new Map<string, string[]>();
+  for (const scan of operators.filter((operator) => operator.kind === "scan")) {
+    const names = [
+      ...(loggedColumns.get(scan.table.sqlName) ?? []),
+      ...scan.columns.flatMap((id) => scan.names[id] ?? []),
+    ];
+    loggedColumns.set(scan.table.sqlName, [...new Set(names)]);
+  }
+  return loggedColumns;
+}
+
 /** Plans, probes and emits. Throws Unsupported for a query that can only be refreshed completely. */
 export async function compile(tx: Executor, target: Target, source: Source): Promise<FastPlan> {
   const facts = await describeDefinition(tx, source.view);
@@ -89,17 +101,9 @@ export async function compile(tx: Executor, target: Target, source: Source): Pro
   const steps = new StepWriter(target.prefix, emitter.program);
 
   const operators = inputsFirst(root);
-  const loggedColumns = new Map<string, string[]>();
-  for (const scan of operators.filter((operator) => operator.kind === "scan")) {
-    const names = [
-      ...(loggedColumns.get(scan.table.sqlName) ?? []),
-      ...scan.columns.flatMap((id) => scan.names[id] ?? []),
-    ];
-    loggedColumns.set(scan.table.sqlName, [...new Set(names)]);
-  }
   return {
     explanation: explainPlan(emitter),
-    loggedColumns,
+    loggedColumns: loggedColumnsOf(operators),
     changesUnlogged: isPolled(root),
     objects: [...storeObjects(emitter), ...rebuildObjects(target, emitter), ...steps.objects()],
     drivers: (logs) => driverObjects(target, steps, logs),

@@ -1,26 +1,33 @@
 import { sql } from "drizzle-orm";
 import type { Executor } from "../../database/connect";
+import { judge } from "../../native/assess/assess";
+import type { Verdict } from "../../native/assess/assess-view";
+import { type NativeFacts, nativeFacts } from "../../native/facts";
 import { nameHas, type Page, type PageRequest, readPage } from "./paging";
 
-export interface NativeView {
-  name: string;
-  owner: string;
-  isPopulated: boolean;
-  /** The planner's figures, since asking for the real size would wait behind a REFRESH. */
-  estimatedRows: number | null;
-  estimatedBytes: number | null;
+interface Listed extends NativeFacts {
+  /** Its row in tidemark.views, once Tidemark has scheduled, refreshed or adopted it. */
+  viewId: number | null;
+  /** Why a refresh cannot be CONCURRENTLY, and so makes readers wait. */
+  blocksReadersBecause: string | null;
 }
 
-export function listNativeViews(db: Executor, request: PageRequest): Promise<Page<NativeView>> {
-  return readPage(db, request, {
+export type NativeView = Listed & Pick<Verdict, "fast" | "reason">;
+
+export async function listNativeViews(db: Executor, request: PageRequest): Promise<Page<NativeView>> {
+  const page = await readPage<Listed>(db, request, {
     from: sql`(SELECT oid AS id, tidemark.qualified_name(oid) AS name FROM pg_catalog.pg_class
                WHERE relkind = 'm') AS native WHERE ${nameHas(sql`name`, request)}`,
     order: sql`name`,
-    row: sql`SELECT tidemark.qualified_name(oid) AS name, relowner::regrole::text AS owner,
-                    relispopulated AS "isPopulated",
-                    CASE WHEN reltuples >= 0 THEN reltuples::bigint END AS "estimatedRows",
-                    CASE WHEN reltuples >= 0 THEN relpages * current_setting('block_size')::bigint END AS "estimatedBytes"
-             FROM pg_catalog.pg_class WHERE oid = listed.id`,
+    row: sql`SELECT ${nativeFacts}, tidemark.native_id(c.oid) AS "viewId",
+                    tidemark.concurrent_obstacle(c.oid) AS "blocksReadersBecause"
+             FROM pg_catalog.pg_class c WHERE c.oid = listed.id`,
     pageSize: 10,
   });
+  const rows: NativeView[] = [];
+  for (const view of page.rows) {
+    const { fast, reason } = await judge(db, view);
+    rows.push({ ...view, fast, reason });
+  }
+  return { ...page, rows };
 }

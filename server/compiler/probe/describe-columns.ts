@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 import type { ColumnType } from "../facts";
 
@@ -28,9 +28,18 @@ async function canHash(tx: Executor, type: string): Promise<boolean> {
 }
 
 /** The columns of some views, view by view and in order. */
-export async function describeColumns(
+export function describeColumns(tx: Executor, views: string[]): Promise<(ColumnType & { name: string })[]> {
+  return describeAttributes(
+    tx,
+    sql`SELECT v.n, a.* FROM json_array_elements_text(${JSON.stringify(views)}::json) WITH ORDINALITY AS v (name, n)
+        JOIN pg_attribute a ON a.attrelid = v.name::regclass AND a.attnum > 0 AND NOT a.attisdropped`,
+  );
+}
+
+/** `attributes` selects rows like pg_attribute's, to be ordered by `n` and then by number. */
+export async function describeAttributes(
   tx: Executor,
-  views: string[],
+  attributes: SQL,
 ): Promise<(ColumnType & { name: string })[]> {
   const described = await queryRows<Described>(
     tx,
@@ -43,12 +52,11 @@ export async function describeColumns(
             SELECT o.oprnamespace::regnamespace::text FROM pg_operator o
             WHERE o.oprname = '=' AND o.oprleft = t.oid AND o.oprright = t.oid
               AND EXISTS (SELECT FROM pg_amop WHERE amopopr = o.oid) LIMIT 1), 'pg_catalog')) AS equals
-        FROM json_array_elements_text(${JSON.stringify(views)}::json) WITH ORDINALITY AS v (name, n)
-        JOIN pg_attribute a ON a.attrelid = v.name::regclass AND a.attnum > 0 AND NOT a.attisdropped
+        FROM (${attributes}) a
         CROSS JOIN tidemark.base_type(a.atttypid, a.atttypmod) AS base (type)
         JOIN pg_type t ON t.oid = base.type::regtype
         LEFT JOIN pg_collation co ON co.oid = a.attcollation
-        ORDER BY v.n, a.attnum`,
+        ORDER BY a.n, a.attnum`,
   );
   const hashable = new Map<string, boolean>();
   const columns: (ColumnType & { name: string })[] = [];

@@ -27,7 +27,8 @@ function describeRelations(tx: Executor, view: string): Promise<SourceRelation[]
 /** PostgreSQL records no dependency on a built-in function, so they are read from the stored query trees. */
 const storedTrees = (view: string) => sql`
   SELECT r.ev_action::text AS tree FROM pg_rewrite r JOIN pg_class c ON c.oid = r.ev_class
-  WHERE c.oid = ANY (tidemark.view_sources(${view}::regclass)) AND c.relkind = 'v' AND r.rulename = '_RETURN'`;
+  WHERE c.oid = ANY (tidemark.view_sources(${view}::regclass)) AND (c.relkind = 'v' OR c.oid = ${view}::regclass)
+    AND r.rulename = '_RETURN'`;
 
 function describeRoutines(tx: Executor, view: string): Promise<Routine[]> {
   return queryRows(

@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import type { Executor } from "../../database/connect";
 import { quoteLiteral } from "../../database/quote";
 import { TidemarkError } from "../../errors";
+import { applySettings, currentSettings } from "../../views/definition";
 import { runStatements } from "../../views/install-plan";
 import { recompile } from "../../views/recompile";
 import { fill, fillsAfterSwap, needsRows, stagedName, stagingSchema } from "./build";
@@ -51,7 +52,9 @@ async function repoint(tx: Executor, { repointed, others, readers }: Survey): Pr
     await requireSameOperators(tx, view, view.sqlName);
   }
   for (const { statement } of others) await tx.execute(sql.raw(await exactText(statement ?? "")));
+  const settings = await currentSettings(tx);
   for (const { id } of readers) await recompile(tx, id);
+  await applySettings(tx, settings);
 }
 
 async function settle(tx: Executor, view: Description, found: Survey): Promise<void> {

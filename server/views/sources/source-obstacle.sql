@@ -3,14 +3,16 @@
 CREATE OR REPLACE FUNCTION tidemark.source_obstacle(sources oid[]) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  owner oid := (SELECT nspowner FROM pg_namespace WHERE nspname = 'tidemark');
+  -- Before an install, `assess` supposes that the view's owner will make it.
+  owner oid := coalesce((SELECT nspowner FROM pg_namespace WHERE nspname = 'tidemark'),
+                        (SELECT relowner FROM pg_class WHERE oid = sources[1]));
 BEGIN
   RETURN coalesce(
     (SELECT format('%s %s', tidemark.qualified_name(c.oid), found.obstacle)
      FROM pg_class c, LATERAL (SELECT CASE
        WHEN c.relkind = 'f' THEN 'is a foreign table, whose changes cannot be logged'
        WHEN c.relkind = 'S' THEN 'is a sequence, whose changes cannot be logged'
-       WHEN c.relkind = 'm' AND NOT has_table_privilege(owner, c.oid, 'SELECT') THEN 'may be read only through another role''s view'
+       WHEN c.relkind = 'm' AND c.oid <> sources[1] AND NOT has_table_privilege(owner, c.oid, 'SELECT') THEN 'may be read only through another role''s view'
        WHEN c.relkind NOT IN ('r', 'p') THEN NULL
        WHEN c.relnamespace IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
          THEN 'is a system catalog, whose changes cannot be logged'

@@ -13,7 +13,7 @@ DECLARE
     FROM unnest(views) AS v (relid), LATERAL (
       SELECT d.refclassid, d.refobjid FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
       WHERE r.ev_class = v.relid AND d.refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass)
-        AND EXISTS (SELECT FROM pg_class c WHERE c.oid = r.ev_class AND c.relkind = 'v')
+        AND EXISTS (SELECT FROM pg_class c WHERE c.oid = r.ev_class AND (c.relkind = 'v' OR c.oid = views[1]))
       OFFSET 0
     ) d);
 BEGIN
