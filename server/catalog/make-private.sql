@@ -17,7 +17,11 @@ BEGIN
       UNION ALL
       SELECT oid, 'SCHEMA tidemark', nspowner, nspacl FROM pg_namespace WHERE nspname = 'tidemark' AND prefix = ''
     ) AS o (oid, name, owner, acl), aclexplode(o.acl) AS a
-    WHERE a.grantee <> o.owner AND o.oid <> ALL (spared)
+    WHERE a.grantee <> o.owner AND o.oid <> ALL (spared) AND NOT EXISTS (
+      -- What tidemark.lend_storage() gave.
+      SELECT FROM pg_depend d JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+      JOIN pg_class c ON c.oid = r.ev_class JOIN tidemark.mviews v ON v.relation = c.oid
+      WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = o.oid AND c.relowner = a.grantee AND a.privilege_type = 'SELECT')
   LOOP
     EXECUTE statement;
   END LOOP;

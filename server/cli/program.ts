@@ -1,13 +1,16 @@
 import { Command } from "commander";
 import manifest from "../../package.json";
+import { addAdopt } from "./commands/adopt";
 import { addAlerts } from "./commands/alerts";
-import { addAlter } from "./commands/alter";
+import { addAlter, addAlter } from "./commands/alter";
+import { addAssess } from "./commands/assess";
 import { addAudit } from "./commands/audit";
 import { addCapture } from "./commands/capture";
 import { addCreate } from "./commands/create";
 import { addDemo } from "./commands/demo";
 import { addDoctor } from "./commands/doctor";
 import { addDrop } from "./commands/drop";
+import { addEject } from "./commands/eject";
 import { addExplain } from "./commands/explain";
 import { addInstall } from "./commands/install";
 import { addLog } from "./commands/log";
@@ -20,15 +23,20 @@ import { addRelease } from "./commands/release";
 import { addServe } from "./commands/serve";
 import { addStats } from "./commands/stats";
 import { addStatus } from "./commands/status";
+import { addUninstall } from "./commands/uninstall";
 import { addVerify } from "./commands/verify";
 import { acceptYesEverywhere } from "./confirm";
 import { parseUrl } from "./options";
 
 const COMMANDS = [
+  addAssess,
   addInstall,
+  addUninstall,
   addCreate,
   addAlter,
   addDrop,
+  addAdopt,
+  addEject,
   addExplain,
   addRefresh,
   addVerify,

@@ -10,7 +10,14 @@ import { removeView } from "../views/drop";
 import { type FoundView, findView } from "../views/find";
 import type { SavedTraits } from "./adopt/replace";
 import { restoredIndexes } from "./stored-indexes";
-import { createStaging, finishMaterialized, needsRows, stageDependents, stagedName, stageMaterialized } from "./swap/build";
+import {
+  createStaging,
+  finishMaterialized,
+  needsRows,
+  stageDependents,
+  stagedName,
+  stageMaterialized,
+} from "./swap/build";
 import { type Description, describeView } from "./swap/describe";
 import { prepareSession, requireSameOperators } from "./swap/session";
 import { type Affected, affectedBy, requireSwappable, type Survey, survey } from "./swap/survey";
@@ -32,7 +39,13 @@ interface Planned {
 }
 
 async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Planned> {
-  const view = await queryRow<{ kind: string; oid: number; sourceId: number; isIntact: boolean; reader: string | null }>(
+  const view = await queryRow<{
+    kind: string;
+    oid: number;
+    sourceId: number;
+    isIntact: boolean;
+    reader: string | null;
+  }>(
     tx,
     sql`SELECT kind, relation::oid::int8 AS oid, coalesce(source_id, id) AS "sourceId",
           tidemark.view_is_intact(id) AND tidemark.view_is_intact(coalesce(source_id, id)) AS "isIntact",
@@ -40,8 +53,13 @@ async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Plan
         FROM tidemark.mviews v WHERE id = ${id}`,
   );
   if (view.kind === "native")
-    throw new TidemarkError("not_adopted", `${name} is a native materialized view already.`, "`tidemark drop` ends its schedule.");
-  if (view.reader) throw new TidemarkError("not_adopted", `${name} only serves ${view.reader}.`, "Eject that view.");
+    throw new TidemarkError(
+      "not_adopted",
+      `${name} is a native materialized view already.`,
+      "`tidemark drop` ends its schedule.",
+    );
+  if (view.reader)
+    throw new TidemarkError("not_adopted", `${name} only serves ${view.reader}.`, "Eject that view.");
   const [maintained] = await tx.select().from(mviews).where(eq(mviews.id, view.sourceId));
   if (!maintained || !view.isIntact) {
     throw new TidemarkError(
@@ -61,7 +79,10 @@ async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Plan
 /** The materialized view that a Tidemark view stands for. */
 async function asNative(tx: Executor, { found: { root }, maintained }: Planned): Promise<Description> {
   const saved = maintained.nativeTraits as SavedTraits | null;
-  const hasSameNames = isDeepStrictEqual(saved?.names, [root.sqlName, ...root.columns.map(({ name }) => name)]);
+  const hasSameNames = isDeepStrictEqual(saved?.names, [
+    root.sqlName,
+    ...root.columns.map(({ name }) => name),
+  ]);
   const { isPopulated } = await queryRow<{ isPopulated: boolean }>(
     tx,
     sql`SELECT NOT EXISTS (SELECT FROM tidemark.mview_states WHERE view_id = ${maintained.id} AND last_refresh_at IS NULL) AS "isPopulated"`,
@@ -90,7 +111,9 @@ async function eject(tx: Executor, view: FoundView): Promise<Ejection> {
     await swap(step, found, successor, () => removeView(step, view.id));
     if (!wasAdopted) return;
     // It stays in the catalog only for a schedule of its own.
-    await step.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${view.id} AND target_lag IS NULL AND cron IS NULL`);
+    await step.execute(
+      sql`DELETE FROM tidemark.mviews WHERE id = ${view.id} AND target_lag IS NULL AND cron IS NULL`,
+    );
     await step.update(mviews).set({ kind: "native", sourceId: null }).where(eq(mviews.id, view.id));
     await removeView(step, maintained.id);
   });

@@ -14,7 +14,8 @@ export interface NativeFacts {
   readBy: string[];
 }
 
-const nameOf = (relation: SQL): SQL => sql`(pg_identify_object('pg_class'::regclass, ${relation}, 0)).identity`;
+const nameOf = (relation: SQL): SQL =>
+  sql`(pg_identify_object('pg_class'::regclass, ${relation}, 0)).identity`;
 
 const links = sql`pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
   AND d.refclassid = 'pg_class'::regclass AND d.refobjid <> r.ev_class`;

@@ -16,7 +16,13 @@ async function readIndexes(tx: Executor, table: string): Promise<Index[]> {
 }
 
 /** Has PostgreSQL print indexes over other column names, by renaming those of an empty table. */
-function renamed(tx: Executor, viewId: number, indexes: Index[], from: string[], to: string[]): Promise<Index[]> {
+function renamed(
+  tx: Executor,
+  viewId: number,
+  indexes: Index[],
+  from: string[],
+  to: string[],
+): Promise<Index[]> {
   const table = `tidemark.v${viewId}_renaming`;
   const stored = from.map((name, place) => `o${place + 1} AS ${name}`);
   const interim = from.map((_, place) => `"tidemark renaming ${place}"`);
@@ -24,7 +30,9 @@ function renamed(tx: Executor, viewId: number, indexes: Index[], from: string[],
     old.map((name, place) => `ALTER TABLE ${table} RENAME ${name} TO ${next[place]}`);
   return rolledBack(tx, async (trial) => {
     const nameOf = (place: number): string => `v${viewId}_renaming${place}`;
-    const created = indexes.map((index, place) => createIndex({ ...index, name: nameOf(place), tablespace: "" }, table));
+    const created = indexes.map((index, place) =>
+      createIndex({ ...index, name: nameOf(place), tablespace: "" }, table),
+    );
     await runStatements(trial, [
       `CREATE TABLE ${table} AS SELECT ${stored.join(", ")} FROM tidemark.v${viewId}_result WITH NO DATA`,
       ...(await Promise.all(created.map(exactText))),
@@ -52,7 +60,12 @@ export async function storeIndexes(tx: Executor, viewId: number, view: Descripti
 }
 
 /** `wanted`, or a name like it, that nothing in the view's schema has. */
-async function freeName(tx: Executor, view: Description, wanted: string | null, taken: Index[]): Promise<string> {
+async function freeName(
+  tx: Executor,
+  view: Description,
+  wanted: string | null,
+  taken: Index[],
+): Promise<string> {
   const { name } = await queryRow<{ name: string }>(
     tx,
     sql`SELECT name FROM generate_series(0, 10000) n, LATERAL (
@@ -67,18 +80,31 @@ async function freeName(tx: Executor, view: Description, wanted: string | null, 
 }
 
 /** The reverse. Those that were among `originals` get their names and comments back. */
-export async function restoredIndexes(tx: Executor, viewId: number, view: Description, originals: Index[]): Promise<Index[]> {
+export async function restoredIndexes(
+  tx: Executor,
+  viewId: number,
+  view: Description,
+  originals: Index[],
+): Promise<Index[]> {
   const stored = (await readIndexes(tx, `tidemark.v${viewId}_result`))
     .filter(({ name }) => !/^v\d+_result_lookup\d+$/.test(name))
     .map((index) => ({
       ...index,
-      predicate: index.predicate === "shown" ? null : (index.predicate?.replace(/^\(shown AND /, "(") ?? null),
+      predicate:
+        index.predicate === "shown" ? null : (index.predicate?.replace(/^\(shown AND /, "(") ?? null),
     }));
   const restored: Index[] = [];
   for (const index of await renamed(tx, viewId, stored, storageNames(view), viewNames(view))) {
     const original = originals.find((_, place) => storedName(viewId, place) === index.name);
     const name = await freeName(tx, view, original?.name ?? null, restored);
-    restored.push({ ...index, ...original, name, keys: index.keys, predicate: index.predicate, isUnique: index.isUnique });
+    restored.push({
+      ...index,
+      ...original,
+      name,
+      keys: index.keys,
+      predicate: index.predicate,
+      isUnique: index.isUnique,
+    });
   }
   return restored;
 }

@@ -87,7 +87,10 @@ async function dropCatalog(tx: Executor): Promise<boolean> {
  * Leaves each view as a native one, and then drops the catalog. Each view is a transaction of its own, so
  * after an interruption Tidemark still serves the rest, and another run goes on with them.
  */
-export async function uninstall(db: Database, onEject: (name: string) => void = () => {}): Promise<Uninstallation> {
+export async function uninstall(
+  db: Database,
+  onEject: (name: string) => void = () => {},
+): Promise<Uninstallation> {
   const plan = await previewUninstall(db);
   do {
     for (const name of await viewsToEject(db)) {

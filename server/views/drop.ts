@@ -2,10 +2,13 @@ import { sql } from "drizzle-orm";
 import { setupTransaction } from "../catalog/setup-transaction";
 import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
+import { kindOf } from "../native/kind";
 import { findView } from "./find";
 
 export interface DroppedView {
   name: string;
+  /** It is a native materialized view, which loses only its schedule and history. */
+  keepsView: boolean;
   /** The tables whose logs and triggers go with it, as it was their last reader. */
   droppedLogs: string[];
 }
@@ -24,13 +27,18 @@ function logsOf(
 
 export async function previewDrop(db: Database, name: string): Promise<DroppedView> {
   const view = await findView(db, name);
-  const logs = await logsOf(db, view.id);
-  return { name: view.name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
+  const { kind, sourceId } = await kindOf(db, view.id);
+  const logs = await logsOf(db, sourceId ?? view.id);
+  return {
+    name: view.name,
+    keepsView: kind === "native",
+    droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table),
+  };
 }
 
 async function dropRelation(tx: Executor, relation: string): Promise<void> {
   try {
-    await tx.execute(sql.raw(`DROP VIEW ${relation}`));
+    await tx.execute(sql.raw(`DROP ${relation}`));
   } catch (error) {
     const { code, message } = describeError(error);
     if (code !== "2BP01") throw error;
@@ -45,12 +53,20 @@ export async function removeView(tx: Executor, viewId: number): Promise<DroppedV
     tx,
     sql`SELECT tidemark.view_name(${viewId}::int) AS name, tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists`,
   );
-  if (exists) await dropRelation(tx, name);
+  const { kind, sourceId } = await kindOf(tx, viewId);
+  // A native view is not Tidemark's to drop: it only loses its schedule and history.
+  if (exists && kind !== "native")
+    await dropRelation(tx, `${kind === "adopted" ? "MATERIALIZED " : ""}VIEW ${name}`);
   const logs = await logsOf(tx, viewId);
   await tx.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${viewId}`);
+  if (sourceId !== null) return { ...(await removeView(tx, sourceId)), name };
   await tx.execute(sql`SELECT tidemark.drop_objects(${`^v${viewId}_`})`);
   for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
-  return { name, droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table) };
+  return {
+    name,
+    keepsView: kind === "native",
+    droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table),
+  };
 }
 
 export function dropViewById(db: Database, viewId: number): Promise<DroppedView> {

@@ -9,6 +9,7 @@ import { type Explanation, explainComplete } from "../compiler/explain";
 import { readQuery, type UserQuery } from "../compiler/syntax/read-query";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
+import { kindOf } from "../native/kind";
 import { applySettings, createDefinition, currentSettings } from "./definition";
 import { findView } from "./find";
 import { runStatements, tryFastPlan } from "./install-plan";
@@ -40,7 +41,8 @@ export async function explainQuery(db: Executor, text: string): Promise<Explanat
 }
 
 export async function explainView(db: Database, name: string): Promise<Explanation> {
-  const { id } = await findView(db, name);
+  const found = await findView(db, name);
+  const id = (await kindOf(db, found.id)).sourceId ?? found.id;
   const [view] = await db.select().from(mviews).where(eq(mviews.id, id));
   const { isIntact } = await queryRow<{ isIntact: boolean }>(
     db,

@@ -7,6 +7,7 @@ import { requireCatalog } from "../catalog/status";
 import { createSource } from "../compiler/compile";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
+import { notMaintained } from "../native/kind";
 import { applySettings } from "./definition";
 import { installPlan, targetOf } from "./install-plan";
 
@@ -15,6 +16,7 @@ export async function recompile(tx: Executor, viewId: number): Promise<void> {
   await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
   const [view] = await tx.select().from(mviews).where(eq(mviews.id, viewId));
   if (!view) return;
+  if (view.kind !== "maintained") throw notMaintained(view.createdName);
   const logs = await tx
     .select({ id: mlogReaders.logId })
     .from(mlogReaders)

@@ -7,6 +7,7 @@ import { type Database, type Executor, queryRow, queryRows } from "../database/c
 import { quoteIdentifier } from "../database/quote";
 import { rolledBack } from "../database/rolled-back";
 import { describeError } from "../errors";
+import { maintainedView } from "../native/kind";
 import { applySettings } from "./definition";
 import { type FoundView, findView } from "./find";
 import { callRefresh } from "./refresh";
@@ -84,7 +85,7 @@ async function compare(tx: Executor, view: FoundView): Promise<Verification> {
 
 /** Compares a view, brought up to date, with its query at one snapshot. Changes nothing. */
 export async function verifyView(db: Database, name: string): Promise<Verification> {
-  const view = await findView(db, name);
+  const view = await maintainedView(db, await findView(db, name));
   return pRetry(() => rolledBack(db, (tx) => compare(tx, view)), {
     minTimeout: 20,
     // Another refresh committed after the snapshot was taken.

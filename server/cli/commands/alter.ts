@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import type { Database } from "../../database/connect";
 import { parseVerifyEvery, setVerifyEvery } from "../../monitoring/verify/schedule";
+import { enrolIfNative } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
 import { parseRetention, previewRetention, type RetentionPeriod, setRetention } from "../../views/retention";
+import { requireSchedule } from "../../views/schedule";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { counted } from "../format";
 import type { GlobalOptions } from "../options";
@@ -42,6 +44,8 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
   }
   const { alterView } = await import("../../views/alter");
   await withCatalog(options, async (db) => {
+    await requireSchedule(db, settings);
+    await enrolIfNative(db, typedName);
     const { id, name } = await findView(db, typedName);
     // Whatever can be refused comes first, so that a refusal changes nothing.
     const every =

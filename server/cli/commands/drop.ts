@@ -9,7 +9,9 @@ function drop(name: string, options: GlobalOptions & ConfirmOptions): Promise<vo
   return withCatalog(options, async (db) => {
     const preview = await previewDrop(db, name);
     const effect = [
-      `${preview.name} will be dropped, with its rows and refresh history.`,
+      preview.keepsView
+        ? `${preview.name} is native and stays as it is. Its schedule and refresh history will be dropped.`
+        : `${preview.name} will be dropped, with its rows and refresh history.`,
       ...preview.droppedLogs.map(
         (table) => `The log of ${table} will be dropped, as no other view reads it.`,
       ),
@@ -17,7 +19,7 @@ function drop(name: string, options: GlobalOptions & ConfirmOptions): Promise<vo
     await requireConsent(options, effect, `Drop ${preview.name}?`);
     const dropped = await dropView(db, name);
     printResult(options, dropped, [
-      `Dropped ${dropped.name}.`,
+      `Dropped ${dropped.keepsView ? "the schedule and history of " : ""}${dropped.name}.`,
       ...dropped.droppedLogs.map((table) => `Dropped the log of ${table}.`),
     ]);
   });

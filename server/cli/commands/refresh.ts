@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Database } from "../../database/connect";
 import type { Problem } from "../../errors";
+import { enrolIfNative } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
 import { findDependents } from "../../views/nested/dependents";
 import { type RefreshOptions, type RefreshOutcome, refreshViews } from "../../views/refresh";
@@ -33,6 +34,7 @@ function printAttempt(attempt: Attempt): void {
 
 async function namedViews(db: Database, typedNames: string[], tables: string[]): Promise<string[]> {
   const names: string[] = [];
+  for (const typed of typedNames) await enrolIfNative(db, typed);
   for (const typed of typedNames) names.push((await findView(db, typed)).name);
   for (const table of tables) names.push(...(await findDependents(db, table)));
   return [...new Set(names)];

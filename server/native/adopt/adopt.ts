@@ -24,17 +24,29 @@ export interface Adoption extends AdoptionPlan {
   refreshProblem: Problem | null;
 }
 
-async function takeOver(tx: Executor, found: Survey, options: AdoptOptions): Promise<{ id: number; staged: Staged }> {
+async function takeOver(
+  tx: Executor,
+  found: Survey,
+  options: AdoptOptions,
+): Promise<{ id: number; staged: Staged }> {
   const staged = await (options.replace ? replacing : keepingName)(tx, found, options);
   await stageDependents(tx, found);
   // Writers wait from the moment that their tables gain logs, so that comes after all the long work.
   return setupTransaction(tx, async (step) => {
     const realTime = !options.replace || options.realTime;
-    await step.update(mviews).set({ refreshMethod: "force", realTime }).where(eq(mviews.id, staged.viewId));
+    await step
+      .update(mviews)
+      .set({ refreshMethod: options.refresh ?? "force", realTime })
+      .where(eq(mviews.id, staged.viewId));
     await recompile(step, staged.viewId);
     if (staged.isFilled) await step.execute(sql`SELECT tidemark.publish_view(${staged.viewId}::int)`);
     await swap(step, found, staged.successor);
-    await writeAudit(step, options.replace ? "adopt --replace" : "adopt", found.root.sqlName, found.root.query.trim());
+    await writeAudit(
+      step,
+      options.replace ? "adopt --replace" : "adopt",
+      found.root.sqlName,
+      found.root.query.trim(),
+    );
     return { id: await staged.finish(step), staged };
   });
 }
@@ -44,13 +56,18 @@ export async function adoptView(db: Database, name: string, options: AdoptOption
   const { plan, id, staged } = await db.transaction(
     async (tx) => {
       const { plan, found } = await planAdoption(tx, name, options);
-      const targetLag = options.targetLag === undefined && !options.cron && plan.explanation.fast ? DEFAULT_TARGET_LAG : options.targetLag;
+      const targetLag =
+        options.targetLag === undefined && !options.cron && plan.explanation.fast
+          ? DEFAULT_TARGET_LAG
+          : options.targetLag;
       return { plan, ...(await takeOver(tx, found, { ...options, targetLag })) };
     },
     { isolationLevel: "read committed" },
   );
   // A position taken before the logs were committed would miss changes.
   const needsPosition = !plan.replace || (staged.isFilled && plan.explanation.fast);
-  const refreshProblem = needsPosition ? await refreshView(db, staged.name).then(() => null, describeError) : null;
+  const refreshProblem = needsPosition
+    ? await refreshView(db, staged.name).then(() => null, describeError)
+    : null;
   return { ...plan, id, maintainedView: staged.name, refreshProblem };
 }

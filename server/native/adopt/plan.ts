@@ -13,7 +13,10 @@ import { type FoundCalls, findRefreshCalls } from "./refresh-calls";
 import { requireNoGainInRights } from "./rights";
 
 /** The schedule is that of the view which Tidemark maintains. */
-export interface AdoptOptions extends PublicationConsent, Schedule, Pick<NewView, "log" | "realTime"> {
+export interface AdoptOptions
+  extends PublicationConsent,
+    Schedule,
+    Pick<NewView, "log" | "realTime" | "refresh"> {
   /** The name becomes a Tidemark view, on which REFRESH MATERIALIZED VIEW fails. */
   replace?: boolean;
   /** Go ahead although every refresh will be complete. */
@@ -35,7 +38,11 @@ async function requireNotAdopted(tx: Executor, { oid, name }: { oid: number; nam
     sql`SELECT EXISTS (SELECT FROM tidemark.mviews WHERE id = tidemark.native_id(${oid}::int8::regclass) AND kind = 'adopted') AS "isAdopted"`,
   );
   if (isAdopted)
-    throw new TidemarkError("already_adopted", `${name} is adopted already.`, "To adopt it another way, eject it first.");
+    throw new TidemarkError(
+      "already_adopted",
+      `${name} is adopted already.`,
+      "To adopt it another way, eject it first.",
+    );
 }
 
 /** Leaves `tx` ready for the adoption, or throws the reason against it. */
@@ -77,6 +84,10 @@ export async function planAdoption(
 }
 
 /** The dry run. It makes every check that adoption does, and blocks nobody. */
-export function previewAdoption(db: Database, name: string, options: AdoptOptions = {}): Promise<AdoptionPlan> {
+export function previewAdoption(
+  db: Database,
+  name: string,
+  options: AdoptOptions = {},
+): Promise<AdoptionPlan> {
   return rolledBack(db, async (tx) => (await planAdoption(tx, name, options)).plan);
 }

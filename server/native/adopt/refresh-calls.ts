@@ -28,7 +28,9 @@ const REFRESH = new RegExp(
 );
 
 const unquoted = (word: string): string =>
-  word.startsWith('"') ? word.slice(1, -1).replaceAll('""', '"') : word.replace(/[A-Z]/g, (c) => c.toLowerCase());
+  word.startsWith('"')
+    ? word.slice(1, -1).replaceAll('""', '"')
+    : word.replace(/[A-Z]/g, (c) => c.toLowerCase());
 
 /** Bodies may be in any language and hold SQL in strings, so they are searched as text. */
 function callsIn(text: string, { parsed }: Description): Pick<RefreshCall, "statement" | "isCertain">[] {
@@ -69,7 +71,9 @@ export async function findRefreshCalls(tx: Executor, view: Description): Promise
   ];
   const found: FoundCalls = { calls: [], notSearched: [] };
   for (const [source, query] of searches) {
-    const texts = await tx.transaction((trial) => queryRows<Text>(trial, sql`${query} ORDER BY 1, 2`)).catch(() => null);
+    const texts = await tx
+      .transaction((trial) => queryRows<Text>(trial, sql`${query} ORDER BY 1, 2`))
+      .catch(() => null);
     if (!texts) found.notSearched.push(source);
     for (const { place, text } of texts ?? [])
       found.calls.push(...callsIn(text, view).map((call) => ({ source, place, ...call })));

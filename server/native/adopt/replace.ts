@@ -3,7 +3,8 @@ import { mviews } from "../../catalog/schema/views";
 import type { Executor } from "../../database/connect";
 import { storeIndexes } from "../stored-indexes";
 import { copyAccess } from "../swap/access";
-import { needsRows, stagedName } from "../swap/build";
+import { needsRows, stagedName, stagingSchema } from "../swap/build";
+import { type Description, describeView } from "../swap/describe";
 import type { Survey } from "../swap/survey";
 import type { Traits } from "../swap/traits";
 import type { AdoptOptions } from "./plan";
@@ -13,6 +14,13 @@ import { fillMaintained, type Staged, stageMaintained } from "./stage";
 export interface SavedTraits extends Traits {
   /** The view's name and its columns', which the statements in `statistics` spell out. */
   names: string[];
+}
+
+/** Until it is filled, a view's query raises an error that spells out the name it was made under. */
+async function renameInRefusal(tx: Executor, view: Description): Promise<void> {
+  const { query } = await describeView(tx, view.sqlName);
+  const renamed = query.replace(stagingSchema(view), () => view.schema.replaceAll("'", "''"));
+  await tx.execute(sql.raw(`CREATE OR REPLACE VIEW ${view.sqlName} AS ${renamed}`));
 }
 
 /** The name becomes a Tidemark view. */
@@ -26,10 +34,16 @@ export async function replacing(tx: Executor, found: Survey, options: AdoptOptio
   await tx.execute(sql`SELECT tidemark.lend_storage(${viewId}::int)`);
 
   const finish = async (step: Executor): Promise<number> => {
-    const nativeTraits: SavedTraits = { ...root.traits, names: [root.sqlName, ...root.columns.map(({ name }) => name)] };
+    const nativeTraits: SavedTraits = {
+      ...root.traits,
+      names: [root.sqlName, ...root.columns.map(({ name }) => name)],
+    };
     await step.update(mviews).set({ createdName: root.sqlName, nativeTraits }).where(eq(mviews.id, viewId));
+    if (!isFilled) await renameInRefusal(step, root);
     const scheduled = sql`SELECT id FROM tidemark.mviews WHERE kind = 'native' AND relation = ${root.sqlName}::regclass`;
-    await step.execute(sql`UPDATE tidemark.refresh_stats SET view_id = ${viewId} WHERE view_id IN (${scheduled})`);
+    await step.execute(
+      sql`UPDATE tidemark.refresh_stats SET view_id = ${viewId} WHERE view_id IN (${scheduled})`,
+    );
     await step.execute(sql`DELETE FROM tidemark.mviews WHERE id IN (${scheduled})`);
     return viewId;
   };

@@ -19,7 +19,11 @@ export interface Staged {
 }
 
 /** Makes a Tidemark view of the original's query, in its staging schema. As yet it has no logs. */
-export async function stageMaintained(tx: Executor, view: Description, options: AdoptOptions): Promise<number> {
+export async function stageMaintained(
+  tx: Executor,
+  view: Description,
+  options: AdoptOptions,
+): Promise<number> {
   await createStaging(tx, view);
   const text = (await exactText(view.query)).trim();
   const { id } = await register(

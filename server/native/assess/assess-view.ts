@@ -46,7 +46,8 @@ async function plan(tx: Executor, name: string): Promise<Verdict> {
 /** A lock or a right that this session lacks says nothing about the view. */
 function unexamined(error: unknown): never {
   const { code, message } = describeError(error);
-  if (code === "55P03") throw new TidemarkError("locked", "it or one of its tables is locked, perhaps by a REFRESH");
+  if (code === "55P03")
+    throw new TidemarkError("locked", "it or one of its tables is locked, perhaps by a REFRESH");
   throw code === "42501" ? new TidemarkError("missing_rights", message) : error;
 }
 

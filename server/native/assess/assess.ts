@@ -14,7 +14,9 @@ export interface Assessment {
 }
 
 export function judge(db: Executor, { name, isAdopted }: NativeFacts): Promise<Verdict> {
-  return isAdopted ? Promise.resolve({ fast: null, reason: "it is adopted already", ...NO_PLAN }) : assessView(db, name);
+  return isAdopted
+    ? Promise.resolve({ fast: null, reason: "it is adopted already", ...NO_PLAN })
+    : assessView(db, name);
 }
 
 /** What Tidemark could do for the named materialized views, or for all. Writes nothing and needs no catalog. */
@@ -35,6 +37,9 @@ export async function assess(db: Executor, names: string[] = []): Promise<Assess
     const columns = [...new Set(readers.flatMap(({ logs }) => logs[table] ?? []))];
     tables.push({ ...(await forecastLog(db, table, columns)), views: readers.map(({ name }) => name) });
   }
-  const { isStandby } = await queryRow<{ isStandby: boolean }>(db, sql`SELECT pg_is_in_recovery() AS "isStandby"`);
+  const { isStandby } = await queryRow<{ isStandby: boolean }>(
+    db,
+    sql`SELECT pg_is_in_recovery() AS "isStandby"`,
+  );
   return { isStandby, views, tables, indexes: [...new Set(views.flatMap(({ indexes }) => indexes))] };
 }

@@ -24,9 +24,13 @@ function split(text: string, separator: string): { parts: string[]; rest: string
  * some initialised variables and a last RETURN; any statement between them may only be a short cut.
  */
 function expansion(name: string, args: string[]): string {
-  const header = new RegExp(String.raw`FUNCTION tidemark\.${name}\((.*?)\)\s+RETURNS (?:TABLE \((.*?)\))?.*?\$\$(.*?)\$\$`, "s");
-  const [, parameters = "", columns, body] =
-    readInstallFiles().routines.flatMap((routine) => header.exec(routine) ?? []);
+  const header = new RegExp(
+    String.raw`FUNCTION tidemark\.${name}\((.*?)\)\s+RETURNS (?:TABLE \((.*?)\))?.*?\$\$(.*?)\$\$`,
+    "s",
+  );
+  const [, parameters = "", columns, body] = readInstallFiles().routines.flatMap(
+    (routine) => header.exec(routine) ?? [],
+  );
   if (body === undefined) throw new Error(`There is no function tidemark.${name}.`);
   const statements = split(body.replace(/^\s*--.*$/gm, ""), ";").parts;
   const given = parameters.split(", ").map((parameter, place) => {
@@ -40,7 +44,11 @@ function expansion(name: string, args: string[]): string {
   const [, isQuery, returned] = /\bRETURN (QUERY)?(.*)/s.exec(statements.at(-2) ?? "") ?? [];
   const query = returned === undefined ? body : isQuery ? returned : `SELECT ${returned}`;
   const names = columns?.split(", ").map((column) => column.split(" ")[0]) ?? ["value"];
-  const from = [`(SELECT ${given.join(", ")} OFFSET 0) AS given`, ...declared, `LATERAL (${query}) AS result (${names})`];
+  const from = [
+    `(SELECT ${given.join(", ")} OFFSET 0) AS given`,
+    ...declared,
+    `LATERAL (${query}) AS result (${names})`,
+  ];
   const select = `SELECT result.* FROM ${from.join(", ")}`;
   // COALESCE makes a scalar subquery fit wherever a function may stand, FROM included.
   return columns ? `LATERAL (${select})` : `COALESCE((${select}))`;

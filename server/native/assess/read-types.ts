@@ -14,7 +14,8 @@ import { quoteIdentifier } from "../../database/quote";
 export async function readTypes(tx: Executor, root: Operator): Promise<Types> {
   const found = new Map<ColumnId, string>();
   const nullLike = (id: ColumnId): string => `NULL::${found.get(id)}`;
-  const rows = ({ columns }: Operator): string => `SELECT ${columns.map((id) => `${nullLike(id)} AS ${id}`)} OFFSET 0`;
+  const rows = ({ columns }: Operator): string =>
+    `SELECT ${columns.map((id) => `${nullLike(id)} AS ${id}`)} OFFSET 0`;
   for (const operator of inputsFirst(root)) {
     const made = operator.columns.filter((id) => !found.has(id));
     const query =

@@ -49,5 +49,6 @@ export async function enrolIfNative(db: Database, name: string): Promise<void> {
   const found = await lookUpNative(db, name);
   if (!found) return;
   const known = sql`SELECT tidemark.native_id(${found.oid}::int8::regclass) AS id`;
-  if ((await queryRow<{ id: number | null }>(db, known)).id === null) await setupTransaction(db, (tx) => enrol(tx, found.name));
+  if ((await queryRow<{ id: number | null }>(db, known)).id === null)
+    await setupTransaction(db, (tx) => enrol(tx, found.name));
 }

@@ -85,7 +85,8 @@ export function needsRows(view: Description, survey: Survey): boolean {
 export function fillsAfterSwap(view: Description, survey: Survey): boolean {
   const reads = (other: Description): boolean => other.oid !== view.oid && view.sources.includes(other.oid);
   return (
-    survey.repointed.some(reads) || survey.rebuilt.some((other) => reads(other) && fillsAfterSwap(other, survey))
+    survey.repointed.some(reads) ||
+    survey.rebuilt.some((other) => reads(other) && fillsAfterSwap(other, survey))
   );
 }
 

@@ -55,7 +55,7 @@ export async function describeView(tx: Executor, view: number | string): Promise
           'query', rtrim(pg_get_viewdef(c.oid), ';'), 'options', ${optionList(sql`c.reloptions`)},
           'operators', ${operatorsOf(String(view))}, 'sources', tidemark.view_sources(c.oid)::int8[],
           'traits', ${traits}) AS description
-        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ${String(view)}::text::regclass`,
+        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ${String(view)}::regclass`,
   );
   return description;
 }

@@ -10,9 +10,18 @@ import type { Description } from "./describe";
  * Readies a transaction for printing views and reading them back. USING, NULLIF and the like print without
  * their operator's schema, so the schemas of the operators in `view` and above it join the search path.
  */
-export async function prepareSession(tx: Executor, view: number, pinned: Record<string, string> = {}): Promise<void> {
+export async function prepareSession(
+  tx: Executor,
+  view: number,
+  pinned: Record<string, string> = {},
+): Promise<void> {
   await actAsCatalogOwner(tx);
-  await applySettings(tx, { ...pinned, lock_timeout: "5s", standard_conforming_strings: "on", extra_float_digits: "1" });
+  await applySettings(tx, {
+    ...pinned,
+    lock_timeout: "5s",
+    standard_conforming_strings: "on",
+    extra_float_digits: "1",
+  });
   await tx.execute(sql`
     WITH RECURSIVE above (relation) AS (
       SELECT ${view}::int8::oid

@@ -33,7 +33,8 @@ async function look(tx: Executor, oid: number): Promise<Survey> {
   };
   await visit(oid);
   const repointed: Description[] = [];
-  for (const { kind, oid } of dependents.values()) if (kind === "view") repointed.push(await describeView(tx, oid));
+  for (const { kind, oid } of dependents.values())
+    if (kind === "view") repointed.push(await describeView(tx, oid));
   const replaced = JSON.stringify([oid, ...rebuilt.map((view) => view.oid)]);
   return {
     root: await describeView(tx, oid),
@@ -75,7 +76,9 @@ export interface Affected {
 /** For a DBA to read before the swap. */
 export function affectedBy({ rebuilt, repointed, others, readers }: Survey): Affected[] {
   return [
-    ...rebuilt.map(({ sqlName }): Affected => ({ kind: "materialized view", name: sqlName, effect: "rebuilt" })),
+    ...rebuilt.map(
+      ({ sqlName }): Affected => ({ kind: "materialized view", name: sqlName, effect: "rebuilt" }),
+    ),
     ...repointed
       .filter(({ schema }) => schema !== "tidemark")
       .map(({ sqlName }): Affected => ({ kind: "view", name: sqlName, effect: "repointed" })),
@@ -85,7 +88,10 @@ export function affectedBy({ rebuilt, repointed, others, readers }: Survey): Aff
 }
 
 /** Refuses, before any work, what the swap could not carry over. */
-export async function requireSwappable(tx: Executor, { root, rebuilt, repointed, others }: Survey): Promise<void> {
+export async function requireSwappable(
+  tx: Executor,
+  { root, rebuilt, repointed, others }: Survey,
+): Promise<void> {
   const stuck = others.filter(({ statement }) => statement === null);
   if (stuck.length > 0) {
     throw new TidemarkError(

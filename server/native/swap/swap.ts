@@ -48,7 +48,9 @@ async function repoint(tx: Executor, { repointed, others, readers }: Survey): Pr
   for (const view of repointed) {
     const options = view.options ? `WITH (${view.options})` : "";
     const query = await exactText(view.query);
-    await tx.execute(sql.raw(`CREATE OR REPLACE VIEW ${view.sqlName} ${columnList(view)} ${options} AS ${query}`));
+    await tx.execute(
+      sql.raw(`CREATE OR REPLACE VIEW ${view.sqlName} ${columnList(view)} ${options} AS ${query}`),
+    );
     await requireSameOperators(tx, view, view.sqlName);
   }
   for (const { statement } of others) await tx.execute(sql.raw(await exactText(statement ?? "")));
@@ -86,7 +88,8 @@ export async function swap(
   for (const view of found.rebuilt)
     if (needsRows(view, found) && fillsAfterSwap(view, found)) await fill(tx, view.sqlName);
   for (const view of views.toReversed()) {
-    if (view.isMaterialized) await tx.execute(sql.raw(`DROP MATERIALIZED VIEW ${retiredSchema(view)}.${view.name}`));
+    if (view.isMaterialized)
+      await tx.execute(sql.raw(`DROP MATERIALIZED VIEW ${retiredSchema(view)}.${view.name}`));
     else await dropRoot?.();
     await tx.execute(sql.raw(`DROP SCHEMA ${retiredSchema(view)}, ${stagingSchema(view)}`));
   }

@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import type { Ejection } from "../../native/eject";
+import type { Affected } from "../../native/swap/survey";
+import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
+import { section } from "../format";
+import type { GlobalOptions } from "../options";
+import { printResult } from "../output";
+import { withCatalog } from "../with-database";
+
+const EFFECTS: Record<Affected["effect"], string> = {
+  rebuilt: "built again, and so refreshed",
+  repointed: "kept",
+  recompiled: "compiled again; its next refresh is complete",
+};
+
+export function describeDependents(dependents: Affected[]): string[] {
+  return section(
+    "Dependents:",
+    dependents.map(({ kind, name, effect }) => `${kind} ${name}: ${EFFECTS[effect]}`),
+  );
+}
+
+export function describeAftermath({ name, needsRefreshing }: Ejection): string[] {
+  return needsRefreshing ? [`${name} then changes only with REFRESH MATERIALIZED VIEW.`] : [];
+}
+
+async function eject(name: string, options: GlobalOptions & ConfirmOptions): Promise<void> {
+  const { ejectView, previewEjection } = await import("../../native/eject");
+  await withCatalog(options, async (db) => {
+    const preview = await previewEjection(db, name);
+    const effect = [
+      `${preview.name} will become a native materialized view of its query, and lose its refresh history.`,
+      ...describeAftermath(preview),
+      ...describeDependents(preview.dependents),
+    ];
+    await requireConsent(options, effect, `Eject ${preview.name}?`);
+    const ejection = await ejectView(db, name);
+    printResult(options, ejection, [`${ejection.name} is a native materialized view of its query.`]);
+  });
+}
+
+export function addEject(program: Command): void {
+  program
+    .command("eject")
+    .description("make a view a native materialized view, built alongside and swapped in")
+    .argument("<name>", "a view that Tidemark adopted or created")
+    .addOption(yesOption())
+    .action((name: string, _, command: Command) => eject(name, command.optsWithGlobals()));
+}
