@@ -2,7 +2,7 @@ import { Command } from "commander";
 import manifest from "../../package.json";
 import { addAdopt } from "./commands/adopt";
 import { addAlerts } from "./commands/alerts";
-import { addAlter, addAlter } from "./commands/alter";
+import { addAlter } from "./commands/alter";
 import { addAssess } from "./commands/assess";
 import { addAudit } from "./commands/audit";
 import { addCapture } from "./commands/capture";

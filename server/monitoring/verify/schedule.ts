@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { writeAudit } from "../../audit/write";
 import { verifySchedules } from "../../catalog/schema/monitoring";
 import type { Database, Executor } from "../../database/connect";
+import { maintainedView } from "../../native/kind";
 import { findView } from "../../views/find";
 import { requireDuration } from "../duration";
 
@@ -15,7 +16,7 @@ export async function parseVerifyEvery(db: Executor, typed: string): Promise<str
 
 /** Has running servers verify a view this often, starting now. Null stops it, and forgets the last outcome. */
 export async function setVerifyEvery(db: Database, name: string, every: string | null): Promise<void> {
-  const view = await findView(db, name);
+  const view = await maintainedView(db, await findView(db, name));
   await db.transaction(async (tx) => {
     if (every === null) await tx.delete(verifySchedules).where(eq(verifySchedules.viewId, view.id));
     else {
