@@ -8,6 +8,7 @@ BEGIN
   PERFORM tidemark.recover_view(id::integer) FROM unnest(names) AS name, substring(name FROM '^v(\d+)_result$') AS id
   WHERE id::integer NOT IN (SELECT v.id FROM tidemark.mviews v) AND id IS NOT NULL;
   PERFORM setval(pg_get_serial_sequence('tidemark.mviews', 'id'), max(id)) FROM tidemark.mviews;
+  PERFORM tidemark.recover_adoptions();
   PERFORM tidemark.drop_log(id::integer) FROM unnest(names) AS name, substring(name FROM '^log_(\d+)_table$') AS id
   WHERE id::integer NOT IN (SELECT l.id FROM tidemark.mlogs l) AND id IS NOT NULL;
 END $$;

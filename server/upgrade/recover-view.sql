@@ -8,7 +8,7 @@ DECLARE
     SELECT min(c.oid) FROM pg_depend d
     JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid JOIN pg_class c ON c.oid = r.ev_class
     WHERE d.refobjid IN (to_regclass(format('tidemark.v%s_result', view_id)), to_regclass(format('tidemark.v%s_live', view_id)))
-      AND c.relnamespace <> 'tidemark'::regnamespace);
+      AND (c.relnamespace <> 'tidemark'::regnamespace OR starts_with(c.relname, 'live_')));
   settings jsonb := coalesce(obj_description(definition, 'pg_class')::jsonb, jsonb_build_object(
     'created_name', coalesce(tidemark.qualified_name(relation), format('tidemark.v%s_result', view_id)),
     'query', coalesce(pg_get_viewdef(definition), ''),

@@ -98,11 +98,14 @@ export async function describeDefinition(tx: Executor, view: string): Promise<De
   const hasFunctions = routines.some((routine) => !routine.isSameForAnyCaller);
   const readsSettings =
     found.readsSettings || hasFunctions || routines.some(({ volatility }) => volatility !== "immutable");
+  const relations = await describeRelations(tx, view);
+  // `assess` may have no catalog to ask, and then meets no view of Tidemark's.
+  const mayDiffer = readsSettings && relations.some(({ schema }) => schema === "tidemark");
   return {
     text: found.text,
-    obstacle: found.obstacle ?? (readsSettings ? await foreignSettings(tx, view, hasFunctions) : null),
+    obstacle: found.obstacle ?? (mayDiffer ? await foreignSettings(tx, view, hasFunctions) : null),
     readsSettings,
-    relations: await describeRelations(tx, view),
+    relations,
     routines,
     timesFromText: await describeTimesFromText(tx, view),
   };

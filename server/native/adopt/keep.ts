@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../../database/connect";
 import { runStatements } from "../../views/install-plan";
-import { enrol } from "../schedule/enrol";
 import { finishMaterialized, needsRows, stagedName, stageMaterialized, stagingSchema } from "../swap/build";
 import type { Survey } from "../swap/survey";
 import type { AdoptOptions } from "./plan";
@@ -31,9 +30,10 @@ export async function keepingName(tx: Executor, found: Survey, options: AdoptOpt
   await finishMaterialized(tx, root, isFilled);
 
   const finish = async (step: Executor): Promise<number> => {
-    const id = await enrol(step, root.sqlName);
-    await step.execute(sql`
-      UPDATE tidemark.mviews SET kind = 'adopted', source_id = ${viewId}, query = ${root.query.trim()} WHERE id = ${id}`);
+    const { id } = await queryRow<{ id: number }>(
+      step,
+      sql`SELECT tidemark.enrol_adopted(${root.sqlName}::regclass, ${viewId}::int) AS id`,
+    );
     if (root.isPopulated) await step.execute(sql`SELECT tidemark.take_position(${id}::int, NULL)`);
     return id;
   };

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { loadModule } from "libpg-query";
+import { catalogStatus } from "../../catalog/status";
 import { attempt, loggedColumnsOf } from "../../compiler/compile";
 import { Emitter } from "../../compiler/emit/emitter";
 import { explainPlan } from "../../compiler/explain";
@@ -8,7 +9,7 @@ import { planView } from "../../compiler/plan/plan-view";
 import { describeDefinition } from "../../compiler/probe/describe-definition";
 import { parseSelect } from "../../compiler/syntax/text";
 import { required } from "../../compiler/syntax/tree";
-import type { Executor } from "../../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
 import { rolledBack } from "../../database/rolled-back";
 import { describeError, TidemarkError } from "../../errors";
 import { withoutCatalog } from "./inline-routines";
@@ -27,8 +28,16 @@ export interface Verdict {
 
 export const NO_PLAN = { logs: {}, indexes: [] };
 
+async function mayUseCatalog(tx: Executor): Promise<boolean> {
+  const owned = await queryRows(
+    tx,
+    sql`SELECT FROM pg_namespace WHERE nspname = 'tidemark' AND pg_has_role(nspowner, 'USAGE')`,
+  );
+  return owned.length > 0 && (await catalogStatus(tx)).state === "current";
+}
+
 async function plan(tx: Executor, name: string): Promise<Verdict> {
-  const probe = withoutCatalog(tx);
+  const probe = (await mayUseCatalog(tx)) ? tx : withoutCatalog(tx);
   const facts = await describeDefinition(probe, name);
   const root = planView(facts, parseSelect(facts.text));
   const types = await readTypes(probe, root);

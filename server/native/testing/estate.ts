@@ -84,3 +84,6 @@ export function estate(owner: string, manager: string, reader: string): string {
     CREATE RULE echo AS ON INSERT TO notes DO ALSO SELECT count(*) FROM second;
     ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO ${reader};`;
 }
+
+export const WAITING_FOR_LOCK =
+  "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";

@@ -4,9 +4,9 @@ CREATE OR REPLACE FUNCTION tidemark.live_definition(relation oid) RETURNS regcla
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN (
-    SELECT to_regclass(format('tidemark.v%s_definition', v.id)) FROM tidemark.mviews v
-    JOIN pg_catalog.pg_rewrite r ON r.ev_class = v.relation
+    SELECT to_regclass('tidemark.' || replace(live.relname, '_live', '_definition')) FROM pg_catalog.pg_rewrite r
     JOIN pg_catalog.pg_depend d ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid
-    WHERE v.relation = live_definition.relation AND d.refobjid = to_regclass(format('tidemark.v%s_live', v.id)) LIMIT 1
+    JOIN pg_catalog.pg_class live ON live.oid = d.refobjid AND live.relnamespace = to_regnamespace('tidemark')
+    WHERE r.ev_class = relation AND live.oid <> relation AND live.relname ~ '^v\d+_live$' LIMIT 1
   );
 END $$;

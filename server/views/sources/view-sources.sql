@@ -10,7 +10,7 @@ BEGIN
         -- A real-time view stands for its definition; see tidemark.live_definition().
         SELECT d.refobjid, (
           SELECT to_regclass('tidemark.' || replace(live.relname, '_live', '_definition'))::oid FROM pg_catalog.pg_class live
-          WHERE live.oid = d.refobjid AND live.relnamespace = 'tidemark'::regnamespace AND live.relname LIKE '%\_live') AS instead
+          WHERE live.oid = d.refobjid AND live.relnamespace = to_regnamespace('tidemark') AND live.relname ~ '^v\d+_live$') AS instead
         FROM pg_catalog.pg_class c
         JOIN pg_catalog.pg_rewrite r ON r.ev_class = c.oid AND r.rulename = '_RETURN'
         JOIN pg_catalog.pg_depend d ON d.classid = 'pg_catalog.pg_rewrite'::regclass AND d.objid = r.oid

@@ -11,4 +11,5 @@ BEGIN
     FROM tidemark.mviews v JOIN pg_attribute a ON a.attrelid = v.relation AND a.attnum > 0
     WHERE v.id = view_id GROUP BY v.id
   );
+  PERFORM tidemark.lend_storage(view_id);
 END $$;

@@ -1,0 +1,165 @@
+import { expect, test } from "vitest";
+import { installCatalog } from "../../catalog/install";
+import { testDatabase } from "../../testing/database";
+import { postgresProgram, psql } from "../../testing/programs";
+import { expectEqualsQuery } from "../../testing/views";
+import { alterView } from "../../views/alter";
+import { dropView } from "../../views/drop";
+import { refreshView } from "../../views/refresh";
+import { ejectView } from "../eject";
+import { lesserRole, SOME_WRITES, schemaDump, TOTALS, WAITING_FOR_LOCK, withTotals } from "../testing/estate";
+import { adoptView } from "./adopt";
+import { previewAdoption } from "./plan";
+
+const ROWS_READ =
+  "SELECT pg_stat_get_xact_tuples_returned('orders'::regclass) + pg_stat_get_xact_tuples_fetched('orders'::regclass)";
+
+test("REFRESH from a function gives the current answer without reading the table", async () => {
+  const { db, run, value } = await withTotals();
+  await run(
+    `CREATE FUNCTION nightly() RETURNS void LANGUAGE plpgsql AS 'BEGIN REFRESH MATERIALIZED VIEW totals; END'`,
+  );
+  await adoptView(db, "totals");
+  for (const call of [
+    "SELECT nightly()",
+    "REFRESH MATERIALIZED VIEW CONCURRENTLY totals",
+    "SELECT tidemark.refresh('totals')",
+  ]) {
+    await run(SOME_WRITES);
+    await run("BEGIN");
+    const before = await value(ROWS_READ);
+    await run(call);
+    expect(await value(ROWS_READ), call).toBe(before);
+    await run("COMMIT");
+    await expectEqualsQuery(run, "totals", TOTALS);
+  }
+  await dropView(db, "totals");
+  expect(
+    await run(
+      "SELECT FROM pg_matviews UNION ALL SELECT FROM tidemark.views UNION ALL SELECT FROM tidemark.logs",
+    ),
+  ).toEqual([]);
+});
+
+test("a query that cannot refresh fast is refused with the reason, unless that is allowed", async () => {
+  const { db, run } = await withTotals();
+  const query =
+    "WITH RECURSIVE r (n) AS (SELECT max(id) FROM orders UNION SELECT n + 1 FROM r WHERE n < 40) TABLE r";
+  await run(`CREATE MATERIALIZED VIEW counted AS ${query}`);
+  await expect(adoptView(db, "counted")).rejects.toThrow(/would gain nothing: .*recursive/i);
+  await adoptView(db, "counted", { allowComplete: true });
+  await run(`${SOME_WRITES} REFRESH MATERIALIZED VIEW counted`);
+  await expectEqualsQuery(run, "counted", query);
+  await expect(adoptView(db, "counted")).rejects.toThrow(/adopted already/);
+  await expect(adoptView(db, "orders")).rejects.toThrow(/no native materialized view named orders/);
+});
+
+test("a dry run changes nothing, and for --replace lists the calls that must change", async () => {
+  const database = await withTotals();
+  await database.run(`
+    CREATE VIEW above AS TABLE totals;
+    CREATE FUNCTION plain() RETURNS void LANGUAGE sql AS 'refresh  materialized\n view /* all */ concurrently PUBLIC."totals"';
+    CREATE FUNCTION any_view(v text) RETURNS void LANGUAGE plpgsql AS $$ BEGIN EXECUTE format('REFRESH MATERIALIZED VIEW %I', v); END $$;
+    CREATE FUNCTION others() RETURNS void LANGUAGE plpgsql
+      AS 'BEGIN REFRESH MATERIALIZED VIEW totals_2; REFRESH MATERIALIZED VIEW archive.totals; END';
+    CREATE FUNCTION both_views() RETURNS void LANGUAGE plpgsql
+      AS 'BEGIN REFRESH MATERIALIZED VIEW totals_2; REFRESH MATERIALIZED VIEW totals; END';
+    CREATE SCHEMA cron; CREATE TABLE cron.job (jobid bigint, jobname text, command text, database text);
+    INSERT INTO cron.job VALUES (7, 'nightly', 'REFRESH MATERIALIZED VIEW totals', current_database()),
+      (8, NULL, 'REFRESH MATERIALIZED VIEW totals', 'another')`);
+  const before = await schemaDump(database);
+  expect(await previewAdoption(database.db, "totals", { replace: true })).toMatchObject({
+    indexes: ["totals_key"],
+    dependents: [{ name: "public.above", effect: "repointed" }],
+    calls: [
+      { place: "public.any_view(pg_catalog.text)", isCertain: false },
+      { place: "public.both_views()", isCertain: true },
+      { place: "public.plain()", isCertain: true },
+      { source: "pg_cron", place: "job 7 (nightly)" },
+    ],
+    notSearched: ["pg_stat_statements"],
+  });
+  expect(await schemaDump(database)).toBe(before);
+});
+
+test("what uses the view's row type is named in the refusal", async () => {
+  const { db, run } = await withTotals();
+  await run("CREATE FUNCTION all_totals() RETURNS SETOF totals LANGUAGE sql AS 'TABLE totals'");
+  await expect(previewAdoption(db, "totals")).rejects.toThrow(/because of function public.all_totals\(\)/);
+});
+
+test("nothing that a lesser owner controls is run with the catalog owner's rights", async () => {
+  const database = await withTotals();
+  const { db, run, session } = database;
+  const owner = await lesserRole(database);
+  await run(`GRANT ALL ON orders TO ${owner}; CREATE TABLE guarded (n int); GRANT SELECT ON guarded TO ${owner};
+    ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE TABLE withdrawn (n int); GRANT SELECT ON withdrawn TO ${owner}`);
+  await session(owner)(`
+    CREATE FUNCTION checked(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+      AS $$ BEGIN IF user <> '${owner}' THEN RAISE 'ran as %', user; END IF; RETURN n; END $$;
+    CREATE DOMAIN own AS int; CREATE VIEW own_view AS SELECT id FROM orders;
+    CREATE MATERIALIZED VIEW by_function AS SELECT checked(1) + id AS n FROM orders;
+    CREATE MATERIALIZED VIEW by_domain AS SELECT id::own FROM orders;
+    CREATE MATERIALIZED VIEW by_view AS TABLE own_view;
+    CREATE MATERIALIZED VIEW by_policy AS TABLE guarded;
+    CREATE MATERIALIZED VIEW by_grant AS TABLE withdrawn;
+    CREATE MATERIALIZED VIEW by_name AS SELECT current_user::text AS who;
+    CREATE MATERIALIZED VIEW by_index AS SELECT id FROM orders; CREATE INDEX ON by_index (checked(id));
+    CREATE MATERIALIZED VIEW above AS SELECT checked(1) + id AS n FROM by_index`);
+  await run(`REVOKE SELECT ON withdrawn FROM ${owner}`);
+  for (const name of ["by_function", "by_domain", "by_view", "by_policy", "by_grant", "by_name", "by_index"])
+    await expect(adoptView(db, name, { replace: true, allowComplete: true }), name).rejects.toMatchObject({
+      code: "would_gain_rights",
+    });
+
+  // An index that stays on a materialized view, and a dependent that is built again, run as their owner.
+  await adoptView(db, "by_index");
+  await ejectView(db, "by_index");
+  await expect(session(owner)("TABLE tidemark.mviews")).rejects.toThrow(/permission denied/);
+});
+
+test("a replaced view of another owner stays readable when it is compiled again or made real-time", async () => {
+  const database = await withTotals();
+  const { db, run, session } = database;
+  const owner = await lesserRole(database);
+  await run(`GRANT SELECT ON orders TO ${owner}; ALTER MATERIALIZED VIEW totals OWNER TO ${owner}`);
+  await adoptView(db, "totals", { replace: true, refresh: "complete" });
+  const asOwner = session(owner);
+  await alterView(db, "totals", { refresh: "force" });
+  await expectEqualsQuery(asOwner, "totals", TOTALS);
+  await alterView(db, "totals", { realTime: true });
+  await run(SOME_WRITES);
+  await expectEqualsQuery(asOwner, "totals", TOTALS);
+});
+
+test("while it waits for a lock others go on, and a change made meanwhile undoes it all", async () => {
+  const database = await withTotals();
+  const { db, run, value, session } = database;
+  const holder = session();
+  await holder("BEGIN; TABLE totals");
+  const adoption = adoptView(db, "totals").catch((error) => error);
+  await expect.poll(() => value(WAITING_FOR_LOCK), { timeout: 30_000, interval: 10 }).toBeDefined();
+  await run(`${SOME_WRITES} TABLE totals; COMMENT ON MATERIALIZED VIEW totals IS 'meanwhile'`);
+  await holder("COMMIT");
+  expect(await adoption).toMatchObject({ code: "changed_meanwhile" });
+  expect(
+    await run(
+      "SELECT FROM pg_trigger WHERE tgrelid = 'orders'::regclass UNION ALL SELECT FROM tidemark.views",
+    ),
+  ).toEqual([]);
+  expect(await run("SELECT FROM pg_namespace WHERE nspname LIKE 'tidemark_%'")).toEqual([]);
+});
+
+test.each([[[]], [["-s"]]])("an adopted view survives pg_dump %s", async (options) => {
+  const source = await withTotals();
+  await adoptView(source.db, "totals");
+  await source.run(SOME_WRITES);
+  const { db, url, run } = await testDatabase({ installed: false });
+  await psql(url, await postgresProgram("pg_dump", [...options, source.url]));
+  await installCatalog(db);
+  await run("INSERT INTO orders VALUES (100, 'west', 5); REFRESH MATERIALIZED VIEW totals");
+  await expectEqualsQuery(run, "totals", TOTALS);
+  await refreshView(db, "totals");
+  await ejectView(db, "totals");
+  expect(await run("TABLE tidemark.views")).toEqual([]);
+});
