@@ -6,12 +6,20 @@ import { Argument, Command } from "commander";
 import { startCluster } from "../server/local-postgres/cluster";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
+import { realTime } from "./real-time";
 import { refresh } from "./refresh";
 import { tpch } from "./tpch";
 import { wideJoin } from "./wide-join";
 import { writers } from "./writers";
 
-const SUITES: Record<string, Suite> = { writers, refresh, "wide-join": wideJoin, tpch, logs };
+const SUITES: Record<string, Suite> = {
+  "real-time": realTime,
+  writers,
+  refresh,
+  "wide-join": wideJoin,
+  tpch,
+  logs,
+};
 
 /** Commits do not wait for the disk, which would hide the cost of capture. */
 const SETTINGS = { shared_buffers: "1GB", max_wal_size: "8GB", synchronous_commit: "off", work_mem: "64MB" };

@@ -1,7 +1,7 @@
 import type { Bench, Line } from "./harness";
 import { race } from "./race";
 
-const ACCOUNTS = 2_000_000;
+export const ACCOUNTS = 2_000_000;
 
 const QUERIES = {
   Aggregate: "SELECT bid, count(*), sum(abalance), avg(abalance) FROM pgbench_accounts GROUP BY bid",
@@ -13,7 +13,7 @@ const QUERIES = {
 };
 
 /** Spread evenly over the table, and by amounts that differ, so that condensing saves nothing. */
-const changeAccounts = (rows: number) => (round: number) =>
+export const changeAccounts = (rows: number) => (round: number) =>
   `UPDATE pgbench_accounts SET abalance = abalance + aid % 9973
    WHERE aid = ANY (ARRAY(SELECT generate_series(${round}, ${ACCOUNTS}, ${ACCOUNTS / rows})))`;
 
