@@ -9,6 +9,7 @@ import { generateTable, type Relation, SHARED_OBJECTS } from "./schema";
 
 export const QUERIES_PER_SEED = 10;
 const ROUNDS = 7;
+const REAL_TIME_EVERY = 3;
 
 interface View extends Relation {
   query: string;
@@ -84,7 +85,7 @@ export async function runScenario(seed: number): Promise<Outcome> {
 
   const outcome: Outcome = { faults: [], completeOnlyReasons: [], changedViews: 0, ways: [] };
   const views = new Set<View>();
-  const isRealTime = ({ name }: View): boolean => (seed + Number(name.slice(1))) % 3 === 0;
+  const isRealTime = ({ name }: View): boolean => (seed + Number(name.slice(1))) % REAL_TIME_EVERY === 0;
   const orReport = (view: View, work: () => Promise<unknown>): Promise<unknown> =>
     work().catch((error: unknown) => {
       outcome.faults.push(`seed ${seed}, ${view.name}: ${describeError(error).message}\n${view.query}`);

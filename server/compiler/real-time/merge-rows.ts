@@ -28,10 +28,12 @@ export function mergeRows(
             logged?.equalMeansIdentical && logged.type === output.type && logged.collate === output.collate;
           return isSame ? { logged, stored: { ...logged, name: output.column } } : [];
         });
-        const hash = (side: "logged" | "stored"): string =>
-          byEquality(shared.map((each) => each[side])).hash();
-        // Beneath IS TRUE it is a hashed subplan, where a join could be planned as a nested loop.
-        return `(${hash("stored")} IN (SELECT ${hash("logged")} FROM ${logRows(scan)} WHERE w < 0)) IS TRUE`;
+        const [key, ...moreKeys] = scan.table.primaryKey;
+        const keyed = moreKeys.length === 0 && shared.find(({ logged }) => scan.names[logged.name] === key);
+        const mark = (side: "logged" | "stored"): string =>
+          keyed ? keyed[side].name : byEquality(shared.map((each) => each[side])).hash();
+        // Beneath IS NOT FALSE it is a hashed subplan, where a join could be planned as a nested loop.
+        return `(${mark("stored")} IN (SELECT ${mark("logged")} FROM ${logRows(scan)} WHERE w < 0)) IS NOT FALSE`;
       })
       .join(" OR ");
 
