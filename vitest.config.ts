@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { "@/": `${import.meta.dirname}/` } },
   test: {
     include: ["server/**/*.test.ts", "components/**/*.test.ts"],
     globalSetup: "server/testing/global-setup.ts",

@@ -1,18 +1,21 @@
-import { readFileSync } from "node:fs";
 import type { APIRequestContext } from "@playwright/test";
 import { READS } from "../server/catalog/reads/registry";
 import { expect, test } from "./support/fixtures";
 import { startProgram, startServe } from "./support/server";
 import { button, signIn } from "./support/steps";
+import { callActions, manifest, toPath } from "./support/team";
 
 /** All else must refuse a stranger. The lists below come from the build, so nothing new is missed. */
-const OPEN = ["/healthz", "/sign-in", "/sign-in/link", "/icon.svg", "/_not-found", "/_global-error"];
-
-const manifest = (name: string): Record<string, never> =>
-  JSON.parse(readFileSync(`.next/server/${name}.json`, "utf8"));
-
-const toPath = (entry: string): string =>
-  entry.replace(/\/\(\w+\)|\/(page|route)$/g, "").replace("[id]", "1") || "/";
+const OPEN = [
+  "/healthz",
+  "/sign-in",
+  "/sign-in/link",
+  "/sign-in/oidc",
+  "/sign-in/oidc/callback",
+  "/icon.svg",
+  "/_not-found",
+  "/_global-error",
+];
 
 function guardedPaths(kind: "page" | "route"): string[] {
   return Object.keys(manifest("app-paths-manifest"))
@@ -24,47 +27,26 @@ function guardedPaths(kind: "page" | "route"): string[] {
     );
 }
 
-/** Calls every server action with no arguments, and returns each one's answer. */
-async function callActions(
-  request: APIRequestContext,
-  origin: string,
-  headers: Record<string, string>,
-): Promise<string[]> {
-  const actions = Object.entries<{ workers: object }>(manifest("server-reference-manifest").node ?? {});
-  expect(actions.length).toBeGreaterThan(10);
-  const answers: string[] = [];
-  for (const [id, { workers }] of actions) {
-    const pathname = toPath(Object.keys(workers)[0]?.slice("app".length) ?? "");
-    const response = await request.post(origin + pathname, {
-      headers: { "Next-Action": id, ...headers },
-      data: "[]",
-    });
-    answers.push(await response.text());
-  }
-  return answers;
-}
-
 async function expectAllRefused(
   request: APIRequestContext,
   origin: string,
   headers: Record<string, string>,
 ): Promise<void> {
+  // Wrong tokens soon use up their address's attempts.
+  const refusal = headers.Authorization ? /not_signed_in|too_many_attempts/ : /not_signed_in/;
   for (const pathname of guardedPaths("route")) {
     const response = await request.get(origin + pathname, { headers });
-    expect([pathname, response.status(), (await response.json()).problem.code]).toEqual([
-      pathname,
-      401,
-      "not_signed_in",
-    ]);
+    expect([401, 429], pathname).toContain(response.status());
+    expect((await response.json()).problem.code).toMatch(refusal);
     for (const method of ["POST", "PUT", "PATCH", "DELETE"]) {
       expect([401, 405]).toContain((await request.fetch(origin + pathname, { method, headers })).status());
     }
   }
   for (const pathname of guardedPaths("page")) {
-    expect((await request.get(origin + pathname, { headers })).url()).toBe(`${origin}/sign-in`);
+    expect((await request.get(origin + pathname, { headers })).url().split("?")[0]).toBe(`${origin}/sign-in`);
   }
-  for (const answer of await callActions(request, origin, { ...headers, Origin: origin })) {
-    expect(answer).toContain('"code":"not_signed_in"');
+  for (const answer of Object.values(await callActions(request, origin, { ...headers, Origin: origin }))) {
+    expect(answer).toMatch(refusal);
   }
 }
 
@@ -74,13 +56,15 @@ test("every page, handler and action refuses a request without the token", async
   expect(guardedPaths("route")).toContain("/api/views");
   await expectAllRefused(request, origin, {});
   await expectAllRefused(request, origin, { Authorization: "Bearer mistyped" });
-  await expectAllRefused(request, origin, { Cookie: `tidemark_${new URL(origin).port}=garbled` });
+  await expectAllRefused(request, origin, { Cookie: `tidemark_session${new URL(origin).port}=garbled` });
 
   const health = await request.get(`${origin}/healthz`);
   expect([health.status(), await health.text()]).toEqual([200, "ok\n"]);
   expect((await request.get(`${origin}/sign-in`)).headers()).toMatchObject({
     "x-frame-options": "DENY",
-    "content-security-policy": expect.stringContaining("frame-ancestors 'none'"),
+    "content-security-policy": expect.stringMatching(
+      /script-src 'self' 'nonce-[^']+';.*frame-ancestors 'none'/,
+    ),
   });
 });
 
@@ -120,9 +104,9 @@ test("a bearer token works, and a cookie acts only from the dashboard's own page
 
   await request.get(server.url);
   expect((await request.get(`${origin}/api/views`)).status()).toBe(200);
-  for (const answer of await callActions(request, origin, {}))
+  for (const answer of Object.values(await callActions(request, origin, {})))
     expect(answer).toContain('"code":"wrong_origin"');
-  for (const answer of await callActions(request, origin, { Origin: "null" }))
+  for (const answer of Object.values(await callActions(request, origin, { Origin: "null" })))
     expect(answer).not.toContain('"data"');
 });
 

@@ -27,8 +27,13 @@ async function isTaken(port, host) {
  */
 export async function planStart(args, env, usualPort) {
   const text = { type: "string" };
-  const { values } = parseArgs({ args, strict: false, options: { url: text, port: text, host: text } });
-  const command = "url" in values || env.DATABASE_URL ? ["serve", "--offer-install"] : ["demo"];
+  const { values } = parseArgs({
+    args,
+    strict: false,
+    options: { url: text, config: text, port: text, host: text },
+  });
+  const isNamed = "url" in values || "config" in values || env.DATABASE_URL || env.TIDEMARK_CONFIG;
+  const command = isNamed ? ["serve", "--offer-install"] : ["demo"];
   const portWasAsked = "port" in values || env.PORT;
   const moves = !portWasAsked && (await isTaken(usualPort, String(values.host || "127.0.0.1")));
   return [...command, ...(moves ? ["--port", "0"] : []), ...args];

@@ -64,7 +64,7 @@ export function describeError(error: unknown): Problem {
     return {
       code: "database_unreachable",
       message: `Cannot reach the database: ${cause.message || code}`,
-      hint: "Check that PostgreSQL is running, and the host and port in DATABASE_URL or --url.",
+      hint: "Check that PostgreSQL is running, and the host and port in the connection URL.",
     };
   }
   if (TLS_FAILURE.test(code)) {

@@ -1,8 +1,8 @@
 "use server";
 
 import { z } from "zod";
-import { upgrade } from "@/server/upgrade/upgrade";
 import { runRoundsOnce } from "@/server/maintenance/run-rounds";
+import { upgrade } from "@/server/upgrade/upgrade";
 import { operation } from "../_server/operation";
 
 export const installAction = operation("admin", z.object({ allowPublication: z.boolean() }), upgrade, {

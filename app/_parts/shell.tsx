@@ -1,10 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useAccess } from "@/components/data/access";
 import { useRead } from "@/components/data/use-read";
 import { DialogHost } from "@/components/ui/dialog-host";
 import { Notice, ProblemNotice } from "@/components/ui/tone";
 import { formatSeconds } from "@/server/catalog/reads/format";
+import { FleetOverview } from "./fleet/overview";
 import { InstallOffer } from "./install-offer";
 import { TopBar } from "./top-bar";
 
@@ -29,7 +31,7 @@ function SamplerNotice(): ReactNode {
   );
 }
 
-export function Shell({ children }: { children: ReactNode }): ReactNode {
+function DatabaseShell({ children }: { children: ReactNode }): ReactNode {
   const status = useRead("status", {});
   const { data, problem } = status;
   return (
@@ -46,4 +48,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </main>
     </>
   );
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  return useAccess().database ? <DatabaseShell>{children}</DatabaseShell> : <FleetOverview />;
 }

@@ -1,13 +1,12 @@
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { toProblem, unwrap } from "@/components/data/request";
-import { toastProblem } from "@/components/data/use-action";
 import type { Reading } from "@/components/data/use-read";
 import { Link } from "@/components/ui/link";
 import { Logo } from "@/components/ui/logo";
 import { Badge } from "@/components/ui/tone";
 import type { DatabaseStatus } from "@/server/catalog/reads/health";
-import { signOutAction } from "../_actions/session";
+import { Account } from "./account";
+import { DatabaseSwitcher } from "./fleet/switcher";
 
 const PAGES = {
   "/": "Overview",
@@ -33,15 +32,6 @@ function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
   );
 }
 
-function signOut(): void {
-  signOutAction()
-    .then(unwrap)
-    .then(
-      () => window.location.assign("/sign-in"),
-      (error) => toastProblem(toProblem(error)),
-    );
-}
-
 export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
@@ -64,11 +54,10 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
             </Link>
           ))}
         </nav>
-        <div className="ml-auto flex items-center gap-3">
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-x-3 gap-y-1">
+          <DatabaseSwitcher section={section} />
           <Connection {...status} />
-          <button type="button" onClick={signOut} className="cursor-pointer py-1 text-muted hover:text-ink">
-            Sign out
-          </button>
+          <Account />
         </div>
       </div>
     </header>

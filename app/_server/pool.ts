@@ -1,16 +1,34 @@
 import { findDatabase } from "@/server/configuration/shared";
 import { connect, type Database } from "@/server/database/connect";
+import { Pulse } from "@/server/database/pulse";
+
+type Name = string | null | undefined;
 
 const pools = {
   reads: new Map<string, Database>(),
   actions: new Map<string, Database>(),
   metrics: new Map<string, Database>(),
 };
+const pulses = new Map<string, Pulse>();
 
 /** Polling has connections of its own, so pages stay live while actions wait on locks. */
-export function pool(database: string | null | undefined, use: keyof typeof pools): Database {
+export function pool(database: Name, use: keyof typeof pools): Database {
   const { name, url } = findDatabase(database);
   const db = pools[use].get(name) ?? connect(url);
   pools[use].set(name, db);
   return db;
+}
+
+/** Connections to a host that froze may never answer, even once it is back. */
+function abandonReads(name: string): void {
+  void pools.reads.get(name)?.$client.end({ timeout: 0 });
+  pools.reads.delete(name);
+}
+
+/** Reads from a database, failing soon if it hangs. */
+export function reading<Result>(database: Name, read: (db: Database) => Promise<Result>): Promise<Result> {
+  const { name, url } = findDatabase(database);
+  const pulse = pulses.get(name) ?? new Pulse(url, () => abandonReads(name));
+  pulses.set(name, pulse);
+  return pulse.whileAnswering(() => read(pool(name, "reads")));
 }

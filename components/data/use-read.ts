@@ -15,25 +15,29 @@ const POLL_MS = 2500;
 /** An open tab leaves the database alone for this many times as long as a read took. */
 const REST_FACTOR = 4;
 
-/** Polls one of the server's read models while the tab is visible. */
+/** Polls one of the server's read models, in this tab's database. */
 export function useRead<Name extends ReadName>(
   name: Name,
   input: ReadInput<Name>,
-  pollMs = POLL_MS,
+  pollMs?: number,
 ): Reading<ReadResult<Name>> {
-  const path = apiPath(name, input, useAccess().database);
+  return usePolling(apiPath(name, input, useAccess().database), pollMs);
+}
+
+/** Polls a handler while the tab is visible. */
+export function usePolling<Data>(path: string, pollMs = POLL_MS): Reading<Data> {
   const tookMs = useRef(0);
   // A failure is kept as an answer: TanStack would clear an error at each new attempt, and it would blink.
   const { data } = useQuery({
     queryKey: ["read", path],
-    async queryFn({ client, queryKey }): Promise<Reading<ReadResult<Name>>> {
+    async queryFn({ client, queryKey }): Promise<Reading<Data>> {
       const start = performance.now();
       try {
-        const answer = await getData<ReadResult<Name>>(path);
+        const answer = await getData<Data>(path);
         tookMs.current = performance.now() - start;
         return { data: answer };
       } catch (error) {
-        return { ...client.getQueryData<Reading<ReadResult<Name>>>(queryKey), problem: toProblem(error) };
+        return { ...client.getQueryData<Reading<Data>>(queryKey), problem: toProblem(error) };
       }
     },
     refetchInterval: () => Math.max(pollMs, tookMs.current * REST_FACTOR),

@@ -6,6 +6,8 @@ export interface Server {
   /** The first URL that it printed. */
   url: string;
   origin: string;
+  /** All that it has printed. */
+  output(): string;
   stop(): Promise<void>;
 }
 
@@ -20,20 +22,19 @@ export async function startProgram(args: string[], databaseUrl: string): Promise
     },
   });
   const exited = once(child, "exit");
-  let errors = "";
-  child.stderr.on("data", (chunk) => {
-    errors += chunk;
-  });
+  let output = "";
   const stop = async (): Promise<void> => {
     child.kill("SIGINT");
     await exited;
   };
   return new Promise((resolve, reject) => {
-    createInterface(child.stdout).on("line", (line) => {
-      const url = /http:\/\/127\.0\.0\.1:\d+\S*/.exec(line)?.[0];
-      if (url) resolve({ url, origin: new URL(url).origin, stop });
-    });
-    exited.then(() => reject(new Error(`The server ended before it was ready:\n${errors}`)));
+    const read = (line: string): void => {
+      output += `${line}\n`;
+      const url = /(?:Sign in at|Listening on|Local:) +(http:\/\/127\.0\.0\.1:\d+\S*)/.exec(line)?.[1];
+      if (url) resolve({ url, origin: new URL(url).origin, output: () => output, stop });
+    };
+    for (const stream of [child.stdout, child.stderr]) createInterface(stream).on("line", read);
+    exited.then(() => reject(new Error(`The server ended before it was ready:\n${output}`)));
   });
 }
 

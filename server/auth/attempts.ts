@@ -1,4 +1,5 @@
 import { RateLimiterMemory } from "rate-limiter-flexible";
+import { serverLog } from "../configuration/shared";
 import { TidemarkError } from "../errors";
 
 /** The server's front door sets it on every request, over whatever the client sent. */
@@ -13,15 +14,18 @@ shared.tidemarkFailures ??= new RateLimiterMemory({ points: FAILURES_ALLOWED, du
 const failures = shared.tidemarkFailures;
 
 /**
- * Checks a secret, unless its sender has failed too often. The right one is then refused like any other,
- * or the guessing could go on. `check` is synchronous so that parallel requests cannot outrun the count.
+ * Runs a check, which fails by finding nothing, unless the client has failed too often. The right secret is
+ * then refused like any other, or the guessing could go on. Each way of signing in has its own count, so a
+ * script with an old token does not keep its neighbours from single sign-on.
  */
 export async function attempt<Found>(
+  way: "token" | "oidc",
   headers: Headers,
-  check: () => Found | undefined,
+  check: () => Found | undefined | Promise<Found | undefined>,
 ): Promise<Found | undefined> {
-  const client = headers.get(CLIENT_HEADER) ?? "";
-  const earlier = await failures.get(client);
+  const client = headers.get(CLIENT_HEADER);
+  const key = `${way} ${client}`;
+  const earlier = await failures.get(key);
   if (earlier?.remainingPoints === 0 && earlier.msBeforeNext > 0) {
     throw new TidemarkError(
       "too_many_attempts",
@@ -29,7 +33,9 @@ export async function attempt<Found>(
       "Try again in a minute.",
     );
   }
-  const found = check();
-  if (found === undefined) await failures.penalty(client);
+  const found = await check();
+  if (found === undefined && (await failures.penalty(key)).consumedPoints === FAILURES_ALLOWED) {
+    serverLog()?.warn({ client, way }, "Refusing sign-ins from an address that has failed too often.");
+  }
   return found;
 }

@@ -14,11 +14,10 @@ function claimAt(claims: Claims, name: string): unknown {
   return claims[name] ?? name.split(".").reduce<unknown>((inner, key) => (inner as Claims)?.[key], claims);
 }
 
-export function identityOf({ nameClaim, roleClaim, roles }: OidcSettings, claims: Claims): Identity {
-  // An address that the provider calls unverified may be anybody's, and must not stand in the audit.
-  const isUnverified = String(claims.email_verified) === "false";
-  const usual = isUnverified ? ["preferred_username"] : ["email", "preferred_username"];
-  const name = [...(nameClaim ? [nameClaim] : usual), "sub"]
+export function identityOf({ nameClaim, roleClaim, roles }: OidcSettings, given: Claims): Identity {
+  // An address that the provider calls unverified may be anybody's, so it neither names nor admits.
+  const claims = String(given.email_verified) === "false" ? { ...given, email: undefined } : given;
+  const name = [...(nameClaim ? [nameClaim] : ["email", "preferred_username"]), "sub"]
     .map((claim) => claimAt(claims, claim))
     .find((value) => typeof value === "string" && value.trim() !== "");
   const held = [claimAt(claims, roleClaim)].flat();

@@ -17,7 +17,7 @@ async function currentSession(): Promise<Session | undefined> {
 }
 
 export async function checkToken(offered: string): Promise<NamedToken | undefined> {
-  return attempt(await headers(), () => findToken(offered, configuration().tokens));
+  return attempt("token", await headers(), () => findToken(offered, configuration().tokens));
 }
 
 /** Who the current request proves to be from, if anybody. A session is never rate limited. */

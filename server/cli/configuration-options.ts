@@ -25,7 +25,10 @@ export async function loadConfiguration(
     import("../configuration/values"),
   ]);
   const path = options.config ?? readConfig().configurationFile;
-  const file = path ? parseConfiguration(await readTextFile(path, "--config"), path, process.env) : undefined;
+  const file =
+    path !== undefined
+      ? parseConfiguration(await readTextFile(path, "--config"), path, process.env)
+      : undefined;
   if (file?.databases && options.url) {
     throw usageError(`${path} lists the databases, so --url has no use.`, "Leave out one of the two.");
   }

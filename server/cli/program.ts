@@ -6,6 +6,7 @@ import { addAlter } from "./commands/alter";
 import { addAssess } from "./commands/assess";
 import { addAudit } from "./commands/audit";
 import { addCapture } from "./commands/capture";
+import { addCheckConfig } from "./commands/check-config";
 import { addCreate } from "./commands/create";
 import { addDemo } from "./commands/demo";
 import { addDoctor } from "./commands/doctor";
@@ -53,6 +54,7 @@ const COMMANDS = [
   addMute,
   addAudit,
   addServe,
+  addCheckConfig,
   addDemo,
 ];
 

@@ -38,6 +38,7 @@ const oidc = z.strictObject({
   issuer: secureUrl,
   clientId: z.string(),
   clientSecret: secret,
+  clientAuthentication: z.enum(["post", "basic"]).default("post"),
   scopes: listOf(z.string()).default(["profile", "email"]),
   nameClaim: z.string().optional(),
   roleClaim: z.string().default("groups"),

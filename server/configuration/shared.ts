@@ -1,14 +1,20 @@
+import type { Logger } from "pino";
 import { TidemarkError } from "../errors";
 import type { Configuration, NamedDatabase } from "./schema";
 
 // The dashboard is bundled apart from the command that starts it, and they share nothing but the process.
-const shared = globalThis as { tidemarkConfiguration?: Configuration };
+const shared = globalThis as { tidemarkConfiguration?: Configuration; tidemarkLogger?: Logger };
 
 /** A dashboard that `tidemark serve` did not start has no database and lets nobody in. */
 const NOTHING = { databases: [], tokens: [] } as unknown as Configuration;
 
-export function shareConfiguration(configuration: Configuration): void {
+export function shareWithDashboard(configuration: Configuration, logger: Logger): void {
   shared.tidemarkConfiguration = configuration;
+  shared.tidemarkLogger = logger;
+}
+
+export function serverLog(): Logger | undefined {
+  return shared.tidemarkLogger;
 }
 
 export function configuration(): Configuration {

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import path from "node:path";
+import type { Configuration } from "../configuration/schema";
 import { TidemarkError } from "../errors";
 import { packageRoot } from "../paths";
+import { frontDoor } from "./front-door";
 import { type Address, listen, origin } from "./listen";
 
 export interface Dashboard {
@@ -32,7 +34,7 @@ async function loadNext({ host, port }: Address): Promise<RequestListener> {
   return app.getRequestHandler();
 }
 
-export async function startDashboard(wanted: Address): Promise<Dashboard> {
+export async function startDashboard(wanted: Address, configuration: Configuration): Promise<Dashboard> {
   requireDashboardBuild();
   const server = createServer();
   const stop = async (): Promise<void> => {
@@ -43,9 +45,12 @@ export async function startDashboard(wanted: Address): Promise<Dashboard> {
   // Next must be told its port, so the port is taken first and early requests wait for Next.
   const address = await listen(server, wanted);
   const loading = loadNext(address);
-  server.on("request", (request, response) => {
-    loading.then((handle) => handle(request, response)).catch(() => response.destroy());
-  });
+  server.on(
+    "request",
+    frontDoor(configuration, wanted.host, (request, response) => {
+      loading.then((handle) => handle(request, response)).catch(() => response.destroy());
+    }),
+  );
   try {
     await loading;
   } catch (error) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Completed } from "../configuration/complete";
 import type { NamedDatabase } from "../configuration/schema";
-import { shareConfiguration } from "../configuration/shared";
+import { shareWithDashboard } from "../configuration/shared";
 import { connect, type Database, disconnect } from "../database/connect";
 import { type MaintenanceOptions, startMaintenance } from "../maintenance/service";
 import { alertSettings } from "../monitoring/alerts/settings";
@@ -37,9 +37,10 @@ export async function serve(settings: ServeSettings): Promise<void> {
   if (signal.aborted) return;
   const stopping = once(signal, "abort");
   const databases = configuration.databases.map((database) => ({ ...database, db: connect(database.url) }));
-  shareConfiguration(configuration);
-  const dashboard = await startDashboard(address);
+  shareWithDashboard(configuration, settings.maintenance.logger);
+  const dashboard = await startDashboard(address, configuration);
   const stops = databases.map((database) => tend(database, settings));
+  if (configuration.publicUrl) settings.maintenance.logger.info("Listening on %s", dashboard.origin);
   const query = linkToken ? `?${new URLSearchParams({ token: linkToken })}` : "";
   onReady(`${configuration.publicUrl ?? dashboard.origin}/sign-in${query}`);
   await stopping;
