@@ -7,6 +7,8 @@ export interface Job {
   name: string;
   /** Does one bounded piece of work, and returns the milliseconds until the next. */
   run(): Promise<number>;
+  /** Winds up work that goes on between runs. */
+  finish?(): Promise<void>;
 }
 
 const PAUSE_AFTER_ERROR_MS = 2000;
@@ -26,7 +28,7 @@ export async function repeat({ clock, signal }: Context, problems: ProblemLog, j
       waitMs = await job.run();
       problems.clear(job.name);
     } catch (error) {
-      if (signal?.aborted) return;
+      if (signal?.aborted) break;
       const problem = describeError(error);
       // One outage shows several codes as the database goes down and comes up.
       const kind = retryCause(problem.code) === "connection" ? "connection" : problem.code;
@@ -34,4 +36,5 @@ export async function repeat({ clock, signal }: Context, problems: ProblemLog, j
     }
     await clock.sleep(waitMs, signal);
   }
+  await job.finish?.();
 }

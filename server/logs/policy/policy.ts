@@ -28,7 +28,7 @@ export interface LogPolicy {
 type Fields = Record<string, PolicyField>;
 
 /** A JSON object of PolicyValues, from rows `effective` and `own`. */
-function settingsJson(fields: Fields): SQL {
+export function settingsJson(fields: Fields): SQL {
   const pairs = Object.entries(fields).map(([name, { column, kind }]) => {
     const id = sql.identifier(column);
     return sql`${name}::text, json_build_object('value', ${kind.show(sql`effective.${id}`)}, 'isInherited', own.${id} IS NULL)`;
@@ -37,7 +37,7 @@ function settingsJson(fields: Fields): SQL {
 }
 
 /** One statement a setting, so that the table's own constraints decide and a refusal can name its cause. */
-async function update(
+export async function updateFields(
   tx: Executor,
   table: SQL,
   where: SQL,
@@ -108,7 +108,7 @@ export async function setLogPolicy(
       const { id, table: name } = await findLog(tx, table);
       await tx.execute(sql`
         INSERT INTO tidemark.log_policies (log_id) VALUES (${id}) ON CONFLICT (log_id) DO UPDATE SET changed_at = now()`);
-      const changed = await update(tx, sql`tidemark.log_policies`, sql`log_id = ${id}`, LOG_FIELDS, {
+      const changed = await updateFields(tx, sql`tidemark.log_policies`, sql`log_id = ${id}`, LOG_FIELDS, {
         ...changes,
         purge: changes.purge ?? implied,
       });
@@ -132,7 +132,7 @@ export function setSystemPolicy(
   changes: PolicyChanges<SystemSetting>,
 ): Promise<Record<SystemSetting, PolicyValue>> {
   return db.transaction(async (tx) => {
-    const changed = await update(tx, sql`tidemark.settings`, sql`singleton`, SYSTEM_FIELDS, changes);
+    const changed = await updateFields(tx, sql`tidemark.settings`, sql`singleton`, SYSTEM_FIELDS, changes);
     await tx.execute(sql`SELECT tidemark.write_audit('policy', NULL, ${changed}::text)`);
     return readSystemPolicy(tx);
   });

@@ -1,84 +1,82 @@
-import { sql } from "drizzle-orm";
-import { type Executor, queryRow, queryRows } from "../../database/connect";
-import { describeError, type Problem } from "../../errors";
-import { repairView } from "../../views/recompile";
-import { callRefresh, recordFailure } from "../../views/refresh";
-import { type Context, sqlTime } from "../context";
-import { exclusively } from "../exclusively";
+import type { Context } from "../context";
 import type { ProblemLog } from "../problem-log";
-import { type Job, restAfter } from "../repeat";
-import { retryCause } from "../retry-rules";
-import { type DueView, dueViews } from "./due-views";
-import { givingWay } from "./give-way";
+import type { Job } from "../repeat";
+import { attempt } from "./attempt";
+import type { Candidate } from "./candidates";
+import { Heartbeat } from "./heartbeat";
+import { type LaneResult, Lanes } from "./lanes";
+import { LoadGauge } from "./load";
+import { Outlook } from "./outlook";
+import { dueViews, idleCandidates, idleWork, type Situation } from "./plan";
+import { readPulse } from "./pulse";
+import { RecentReads } from "./recent-reads";
+import { isInWindow } from "./rules";
 
-type Attempt = "refreshed" | "skipped" | Problem;
-
-/** Locks the view unless it or its timestamp log is busy, or it was tried since it was found due. Returns our pid. */
-async function claim(tx: Executor, view: DueView, now: number): Promise<number | undefined> {
-  const [claimed] = await queryRows<{ pid: number }>(
-    tx,
-    sql`SELECT pg_backend_pid() AS pid FROM tidemark.mview_states s
-        WHERE view_id = ${view.id} AND last_refresh_at IS NOT DISTINCT FROM ${view.lastRefreshAt}::timestamptz
-          AND NOT tidemark.is_backing_off(s.view_id, s.last_refresh_at, ${sqlTime(now)})
-        FOR NO KEY UPDATE SKIP LOCKED`,
-  );
-  if (!claimed) return undefined;
-  const stamps = sql`SELECT tidemark.lock_stamps(${view.id}::integer, may_wait => false) AS locked`;
-  return (await queryRow<{ locked: boolean }>(tx, stamps)).locked ? claimed.pid : undefined;
+export interface Refresher extends Job {
+  /** Resolves once no refresh is waiting or running. */
+  settled(): Promise<void>;
 }
 
-async function attempt(context: Context, view: DueView): Promise<Attempt> {
-  const startedAt = performance.now();
-  /** Records the failure and backs the view off, unless the error is not the view's. */
-  const failed = async (db: Executor, error: unknown): Promise<Problem> => {
-    const problem = describeError(error);
-    if (context.signal?.aborted || retryCause(problem.code) === "catalog") throw error;
-    await recordFailure(db, view.id, startedAt, {}, error);
-    await db.execute(
-      sql`SELECT tidemark.back_off(${view.id}::integer, ${sqlTime(await context.clock.now(db))})`,
-    );
-    return problem;
-  };
-  const refreshIfFree = async (tx: Executor): Promise<Attempt> => {
-    const pid = await claim(tx, view, await context.clock.now(tx));
-    if (pid === undefined) return "skipped";
-    await tx.execute(sql`SET LOCAL statement_timeout TO DEFAULT`);
-    try {
-      // In a savepoint, so that the claim outlasts a failure and no other server repeats it.
-      await givingWay(context, pid, () => tx.transaction((inner) => callRefresh(inner, view, {})));
-      return "refreshed";
-    } catch (error) {
-      return failed(tx, error);
-    }
-  };
-  try {
-    await repairView(context.db, view.id);
-    return (await exclusively(context.db, `refresh ${view.id}`, refreshIfFree)) ?? "skipped";
-  } catch (error) {
-    // A view whose refresh loses its connection would otherwise come first for ever.
-    return failed(context.db, error);
-  }
-}
+/** Plans at least this often within the shortest target. */
+const PLANS_PER_TARGET = 10;
 
-/** Refreshes views that have a target lag, one at a time, early enough to meet it. */
-export function refresherJob(context: Context, problems: ProblemLog, intervalMs: number): Job {
+/** The scheduler. Each run makes a plan and hands it to the lanes, whose refreshes go on between runs. */
+export function refresherJob(context: Context, problems: ProblemLog, intervalMs: number): Refresher {
   const { db, clock, signal } = context;
+  const heartbeat = new Heartbeat(db);
+  const outlook = new Outlook(context, heartbeat.id);
+  const gauge = new LoadGauge();
+  const reads = new RecentReads();
+  /** An error in a lane that was not the view's, for the next run to throw. */
+  let trouble: unknown;
+
+  const lanes = new Lanes(async (view, lane): Promise<LaneResult> => {
+    if (signal?.aborted || trouble || !outlook.rules) return "done";
+    const result = await attempt(context, view, lane, outlook.rules).catch((error: unknown) => {
+      trouble = error;
+      return "skipped" as const;
+    });
+    if (result === "lane taken" || result === "too slow") return result;
+    outlook.forget(view.id);
+    const source = `refresh ${view.id}`;
+    if (result === "refreshed") problems.clear(source);
+    else if (result !== "skipped") {
+      const verb = result.code === "awaits_approval" ? "awaits approval" : "failed";
+      problems.report(source, `The refresh of ${view.name} ${verb}`, result);
+    }
+    return "done";
+  });
+
+  async function plan(situation: Situation): Promise<Candidate[]> {
+    const due = dueViews(outlook.candidates, situation);
+    if (due.length > 0 || situation.load !== "idle" || !lanes.isEmpty) return due;
+    const early = idleCandidates(outlook.candidates, situation);
+    if (early.length === 0) return [];
+    return idleWork(early, await reads.among(db, early.map(({ id }) => id), situation.now), situation);
+  }
+
   return {
     name: "refresher",
     async run() {
-      const look = await exclusively(db, "refresher", async (tx) => {
-        const now = await clock.now(tx);
-        const views = await dueViews(tx, now, intervalMs);
-        return { views, costMs: (await clock.now(tx)) - now };
-      });
-      for (const view of look?.views ?? []) {
-        if (signal?.aborted) break;
-        const result = await attempt(context, view);
-        const source = `refresh ${view.id}`;
-        if (result === "refreshed") problems.clear(source);
-        else if (result !== "skipped") problems.report(source, `The refresh of ${view.name} failed`, result);
-      }
-      return restAfter(look?.costMs ?? 0, intervalMs);
+      const met = trouble;
+      trouble = undefined;
+      if (met) throw met;
+      const [now, pulse] = await Promise.all([clock.now(db), readPulse(db)]);
+      gauge.add(pulse.activeSessions);
+      const load = gauge.judge(outlook.rules?.busySessions ?? Infinity);
+      await heartbeat.beatIfDue(now, load);
+      await outlook.update(now, pulse.snapshot);
+      const { rules } = outlook;
+      if (!rules) return intervalMs;
+      const tickMs = Math.min(intervalMs, (rules.shortestTargetMs ?? Infinity) / PLANS_PER_TARGET);
+      lanes.assign(await plan({ now, load, tickMs, isInWindow: isInWindow(rules, now) }), rules.parallel);
+      return tickMs;
+    },
+    settled: () => lanes.settled(),
+    async finish() {
+      await lanes.settled();
+      // If the database is away, the heartbeat's age tells the same soon enough.
+      await heartbeat.stop().catch(() => {});
     },
   };
 }

@@ -1,0 +1,77 @@
+import type { Candidate } from "./candidates";
+import type { Load } from "./load";
+
+export interface Situation {
+  now: number;
+  load: Load;
+  /** Until the next plan. */
+  tickMs: number;
+  isInWindow: boolean;
+}
+
+/** A view that is expected to take longer never gets the lane that is kept for quick ones. */
+export const QUICK_MS = 2000;
+
+/** How much of its target a view may use up. A busy database gets fewer refreshes, each combining more changes. */
+const TARGET_SHARE: Record<Load, number> = { idle: 0.65, normal: 0.65, busy: 0.85 };
+
+/** Even an idle database gathers changes for a tenth of the target, or this long, before it applies them. */
+const LONGEST_GATHERING_MS = 30_000;
+/** The share of idle time that is spent on refreshes that are not due. */
+const IDLE_SHARE = 0.25;
+
+function mayRun({ retryAt, rebuild }: Candidate, { now, isInWindow }: Situation): boolean {
+  return (retryAt ?? 0) <= now && (rebuild !== "waiting" || isInWindow);
+}
+
+function deadlineOf(view: Candidate, { now, load }: Situation): number {
+  if (view.isLaggard) return 0;
+  const byTarget = view.behindSince + (view.targetMs ?? Infinity) * TARGET_SHARE[load];
+  return Math.min(view.runAt ?? byTarget, view.rebuild ? now : Infinity);
+}
+
+/**
+ * The views to refresh now, earliest deadline first. A view is due when it would miss its deadline if it were left
+ * to the next plan and then took twice as long as expected. A quick view also waits for the quick ones before it,
+ * so when it is due, they all are.
+ */
+export function dueViews(candidates: Candidate[], situation: Situation): Candidate[] {
+  const waiting = candidates
+    .filter((view) => mayRun(view, situation))
+    .map((view) => ({ view, deadline: deadlineOf(view, situation) }))
+    .sort((a, b) => a.deadline - b.deadline || a.view.id - b.view.id);
+  let queueMs = 0;
+  let lastQuickDue = -1;
+  const isDue = waiting.map(({ view, deadline }, place) => {
+    const isQuick = view.expectedMs <= QUICK_MS;
+    const endsAt = situation.now + situation.tickMs + 2 * view.expectedMs + (isQuick ? queueMs : 0);
+    if (isQuick) queueMs += view.expectedMs;
+    if (isQuick && endsAt >= deadline) lastQuickDue = place;
+    return endsAt >= deadline;
+  });
+  return waiting
+    .filter(({ view }, place) => isDue[place] || (place < lastQuickDue && view.expectedMs <= QUICK_MS))
+    .map(({ view }) => view);
+}
+
+/** The views that are worth refreshing early. None is refreshed for more than a tenth of the time. */
+export function idleCandidates(candidates: Candidate[], situation: Situation): Candidate[] {
+  return candidates.filter((view) => {
+    if (!view.suitsIdleTime || view.targetMs === null || view.rebuild || !mayRun(view, situation)) return false;
+    const gatheringMs = Math.max(Math.min(view.targetMs / 10, LONGEST_GATHERING_MS), 10 * view.expectedMs);
+    return situation.now - view.behindSince >= gatheringMs;
+  });
+}
+
+/** As many as fit in this turn's share of idle time: views that were read lately, and then the oldest changes. */
+export function idleWork(views: Candidate[], recentlyRead: Set<number>, { tickMs }: Situation): Candidate[] {
+  const rank = ({ id }: Candidate): number => (recentlyRead.has(id) ? 0 : 1);
+  let spentMs = 0;
+  return [...views]
+    .sort((a, b) => rank(a) - rank(b) || a.behindSince - b.behindSince)
+    .filter((view) => {
+      const fits = spentMs < tickMs * IDLE_SHARE;
+      spentMs += view.expectedMs;
+      return fits;
+    });
+}
