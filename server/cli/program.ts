@@ -5,6 +5,8 @@ import { addAlerts } from "./commands/alerts";
 import { addAlter } from "./commands/alter";
 import { addAssess } from "./commands/assess";
 import { addAudit } from "./commands/audit";
+import { addApprove } from "./commands/approve";
+import { addCancel } from "./commands/cancel";
 import { addCapture } from "./commands/capture";
 import { addCheckConfig } from "./commands/check-config";
 import { addCreate } from "./commands/create";
@@ -21,6 +23,7 @@ import { addPolicy } from "./commands/policy";
 import { addPurge } from "./commands/purge";
 import { addRefresh } from "./commands/refresh";
 import { addRelease } from "./commands/release";
+import { addScheduler } from "./commands/scheduler";
 import { addServe } from "./commands/serve";
 import { addStats } from "./commands/stats";
 import { addStatus } from "./commands/status";
@@ -40,6 +43,9 @@ const COMMANDS = [
   addEject,
   addExplain,
   addRefresh,
+  addCancel,
+  addApprove,
+  addScheduler,
   addVerify,
   addStats,
   addLog,

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../database/connect";
+import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../logs/backlog/all-pending-rows";
 
 /** A row of tidemark.views. */
 export interface ViewStatus {
@@ -11,8 +12,16 @@ export interface ViewStatus {
   lastRefreshScn: number | null;
   lastRefreshAt: string | null;
   lagSeconds: number | null;
-  /** Null is on demand. */
+  /** With neither this nor `cron`, on demand. */
   targetLagSeconds: number | null;
+  cron: string | null;
+  timeZone: string | null;
+  nextRunAt: string | null;
+  paused: boolean;
+  /** Until when the scheduler leaves it alone, after a failure or a cancel. */
+  retryAt: string | null;
+  rebuild: "waiting" | "approved" | null;
+  expectedRebuildMs: number | null;
   pendingRows: number | null;
   retentionPeriod: number;
   retentionInherited: boolean;
@@ -39,9 +48,11 @@ export function readViews(db: Executor, id?: number): Promise<ViewStatus[]> {
     sql`SELECT id, name, refresh_method AS "refreshMethod", state, state_reason AS "stateReason",
                last_refresh_scn AS "lastRefreshScn", last_refresh_at AS "lastRefreshAt",
                extract(epoch FROM lag) AS "lagSeconds", extract(epoch FROM target_lag) AS "targetLagSeconds",
-               pending_rows AS "pendingRows", retention_period AS "retentionPeriod",
+               cron, time_zone AS "timeZone", next_run_at AS "nextRunAt", paused, retry_at AS "retryAt",
+               rebuild, expected_rebuild_ms AS "expectedRebuildMs",
+               ${id === undefined ? COUNTED_TOGETHER : sql`pending_rows`} AS "pendingRows", retention_period AS "retentionPeriod",
                retention_inherited AS "retentionInherited"
-        FROM tidemark.views WHERE ${id === undefined ? sql`true` : sql`id = ${id}`} ORDER BY name`,
+        FROM tidemark.views ${id === undefined ? WITH_ALL_PENDING_ROWS : sql`WHERE id = ${id}`} ORDER BY name`,
   );
 }
 

@@ -9,6 +9,11 @@ function retention({ retentionPeriod, retentionInherited }: ViewStatus): string 
   return retentionInherited ? `${period} (default)` : period;
 }
 
+function schedule({ cron, timeZone, targetLagSeconds, paused }: ViewStatus): string {
+  const when = cron ? `${cron} ${timeZone}` : (seconds(targetLagSeconds) ?? "on demand");
+  return paused ? `${when} (paused)` : when;
+}
+
 export function viewsTable(views: ViewStatus[]): string[] {
   return table(
     [
@@ -16,7 +21,7 @@ export function viewsTable(views: ViewStatus[]): string[] {
       { title: "METHOD", cell: (view) => view.refreshMethod },
       { title: "STATE", cell: (view) => view.state },
       { title: "LAG", cell: (view) => seconds(view.lagSeconds), numeric: true },
-      { title: "TARGET", cell: (view) => seconds(view.targetLagSeconds) ?? "on demand", numeric: true },
+      { title: "TARGET", cell: schedule, numeric: true },
       {
         title: "PENDING",
         cell: (view) => (view.pendingRows === null ? null : count(view.pendingRows)),

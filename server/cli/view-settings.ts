@@ -8,6 +8,10 @@ export interface ViewSettingOptions {
   refresh?: RefreshMethod;
   targetLag?: string;
   onDemand?: boolean;
+  cron?: string;
+  timeZone?: string;
+  pause?: boolean;
+  resume?: boolean;
 }
 
 /** In any case, since DBAs and the dashboard write FAST. */
@@ -24,9 +28,31 @@ export function withViewSettings(command: Command): Command {
       methodOption("--refresh <method>", "force refreshes fast when it can, and otherwise completely"),
     )
     .option("--target-lag <interval>", 'how far behind `serve` lets the view fall, such as 30s or "5 min"')
-    .addOption(new Option("--on-demand", "refresh only when asked").conflicts("targetLag"));
+    .addOption(
+      new Option("--cron <expression>", 'refresh at these times, such as "0 3 * * *"').conflicts("targetLag"),
+    )
+    .option("--time-zone <zone>", "the zone in which --cron is read, such as Europe/Paris (default: UTC)")
+    .addOption(
+      new Option("--on-demand", "refresh only when asked").conflicts(["targetLag", "cron", "timeZone"]),
+    )
+    .addOption(new Option("--pause", "keep the scheduler from refreshing it").conflicts("resume"))
+    .option("--resume", "end a pause, or the wait after a failure or a cancel");
 }
 
-export function viewSettings({ refresh, targetLag, onDemand }: ViewSettingOptions): ViewChanges {
-  return { refresh, targetLag: onDemand ? null : targetLag };
+export function viewSettings({
+  refresh,
+  targetLag,
+  onDemand,
+  cron,
+  timeZone,
+  pause,
+  resume,
+}: ViewSettingOptions): ViewChanges {
+  return {
+    refresh,
+    targetLag: onDemand ? null : targetLag,
+    cron,
+    timeZone,
+    paused: pause ?? (resume ? false : undefined),
+  };
 }

@@ -39,7 +39,7 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
   if (!hasSettings && days === undefined && options.verifyEvery === undefined) {
     throw usageError(
       "There is nothing to change.",
-      "Give --refresh, --target-lag, --on-demand, --retention or --verify-every.",
+      "Give --refresh, --target-lag, --cron, --on-demand, --pause, --resume, --retention or --verify-every.",
     );
   }
   const { alterView } = await import("../../views/alter");

@@ -5,6 +5,7 @@ import { collect, type GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
 import { type QuerySource, readQuery, withQuerySource } from "../query-source";
+import { schedulerWarningLines } from "../scheduler-warning";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
 import { withCatalog } from "../with-database";
 import { describeAdvice } from "./explain";
@@ -40,6 +41,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
       `Created ${view.name}.`,
       view.refresh ? describeRefresh(view.refresh) : "It cannot be read until its first refresh.",
       ...(options.refresh === "complete" ? [] : describeAdvice(view.explanation)),
+      ...(await schedulerWarningLines(db)),
     ]);
   });
 }

@@ -19,9 +19,9 @@ type Changes = Record<string, string>;
 
 const ALL_FIELDS: Fields = { ...LOG_FIELDS, ...SYSTEM_FIELDS };
 
-const flagOf = (setting: string): string => `--${setting.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+export const flagOf = (setting: string): string => `--${setting.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 
-function describeSettings(fields: Fields, settings: Record<string, PolicyValue>): string[] {
+export function describeSettings(fields: Fields, settings: Record<string, PolicyValue>): string[] {
   return table(
     [
       { title: "SETTING", cell: ([name]) => flagOf(name) },

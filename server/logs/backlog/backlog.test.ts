@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { insertOrders, type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
+import { refreshView } from "../../views/refresh";
 import { rotateStones } from "../purge/step";
 
 async function view(t: LoggedOrders, name = "totals"): Promise<Record<string, unknown> | undefined> {
@@ -127,4 +128,39 @@ test("a query pays only for the columns and rows that it selects", async () => {
   ]);
   // Once for the first view, and once for all the rest.
   expect(await calls("SELECT state, lag FROM tidemark.views")).toEqual(["inspect_view 2", "log_backlog 2"]);
+});
+
+test("views of one log each have their own state and lag, whether read alone or together", async () => {
+  const t = await loggedOrders(["totals", "early", "late", "fresh"]);
+  for (const [change, name] of [
+    ["TRUNCATE orders", "early"],
+    [insertOrders(2), "late"],
+    [insertOrders(3), "fresh"],
+  ] as const) {
+    await t.run(change);
+    await t.refresh(name);
+  }
+  const columns = "state, pending_rows, (statement_timestamp() - lag)::text AS since";
+  const together = await t.run(`SELECT ${columns} FROM tidemark.views ORDER BY id`);
+  expect(together.map((row) => `${row.state} ${row.pending_rows}`)).toEqual([
+    "needs complete refresh 6",
+    "stale 5",
+    "stale 3",
+    "fresh 0",
+  ]);
+  for (const id of [1, 2, 3]) {
+    expect(await t.run(`SELECT ${columns} FROM tidemark.views WHERE id = ${id}`)).toEqual([together[id - 1]]);
+  }
+  expect(await t.value("SELECT array_agg(row_count::integer ORDER BY view_id) FROM tidemark.all_pending_rows()")).toEqual([6, 5, 3]);
+});
+
+test("an on-demand view is unusable from a refresh that its data fails until one that succeeds", async () => {
+  const t = await loggedOrders([]);
+  await t.addView("totals", { query: "SELECT 1 / (amount - 1) AS n FROM orders", targetLag: null });
+  await t.insert(1);
+  await expect(refreshView(t.db, "totals")).rejects.toThrow();
+  expect(await view(t)).toMatchObject({ state: "unusable", state_reason: "division by zero" });
+  await t.run("DELETE FROM orders");
+  await t.refresh("totals");
+  expect(await view(t)).toMatchObject({ state: "fresh" });
 });

@@ -12,7 +12,7 @@ BEGIN
   ), known AS MATERIALIZED (
     SELECT v.id, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, o.reason AS obstacle, f.message AS failure,
            CASE WHEN inspected IS NULL OR v.id = ANY (inspected) THEN NOT tidemark.view_is_intact(v.id) END AS is_gone,
-           v.refresh_method <> 'complete' AND (v.changes_unlogged OR v.id IN (SELECT r.view_id FROM tidemark.mlog_readers r)) AS is_followed,
+           v.holds_logs AND (v.changes_unlogged OR v.id IN (SELECT r.view_id FROM tidemark.mlog_readers r)) AS is_followed,
            v.id IN (SELECT r.view_id FROM tidemark.running_refreshes() r) AS is_running
     FROM tidemark.mviews v
     LEFT JOIN tidemark.mview_states s ON s.view_id = v.id

@@ -28,7 +28,13 @@ function timeoutFor(view: Candidate, lane: number, { timeoutMs }: Rules): number
  * Claims the view and sets the transaction up; returns our pid. The connection check ends the refresh of a
  * server that was killed, which would otherwise hold the view until it had finished.
  */
-async function claim(tx: Executor, view: Candidate, timeoutMs: number, rules: Rules, now: number): Promise<number | undefined> {
+async function claim(
+  tx: Executor,
+  view: Candidate,
+  timeoutMs: number,
+  rules: Rules,
+  now: number,
+): Promise<number | undefined> {
   const [claimed] = await queryRows<{ pid: number }>(
     tx,
     sql`SELECT pg_backend_pid() AS pid, set_config('statement_timeout', ${String(timeoutMs)}, true),
@@ -41,7 +47,12 @@ async function claim(tx: Executor, view: Candidate, timeoutMs: number, rules: Ru
 }
 
 /** One try at refreshing a view in a lane. The lane is a lock, so all servers together have only so many. */
-export async function attempt(context: Context, view: Candidate, lane: number, rules: Rules): Promise<Attempt> {
+export async function attempt(
+  context: Context,
+  view: Candidate,
+  lane: number,
+  rules: Rules,
+): Promise<Attempt> {
   const startedAt = performance.now();
   const timeoutMs = timeoutFor(view, lane, rules);
   const options = view.rebuild === "approved" ? ({ method: "complete" } as const) : {};
@@ -53,12 +64,18 @@ export async function attempt(context: Context, view: Candidate, lane: number, r
       await db.execute(sql`SELECT tidemark.request_rebuild(${view.id}::integer, ${problem.message}::text)`);
       if (problem.code === ANOTHER_REBUILD) return "skipped";
       const message = `It needs a complete refresh, because ${problem.message}.`;
-      return { code: "awaits_approval", message, hint: "Run `tidemark approve`, or set a maintenance window." };
+      return {
+        code: "awaits_approval",
+        message,
+        hint: "Run `tidemark approve`, or set a maintenance window.",
+      };
     }
     const timedOut = problem.code === "57014" && performance.now() - startedAt >= timeoutMs;
     if (timedOut && timeoutMs > 0 && timeoutMs < rules.timeoutMs) return "too slow";
     await recordFailure(db, view.id, startedAt, options, error);
-    await db.execute(sql`SELECT tidemark.back_off(${view.id}::integer, ${sqlTime(await context.clock.now(db))})`);
+    await db.execute(
+      sql`SELECT tidemark.back_off(${view.id}::integer, ${sqlTime(await context.clock.now(db))})`,
+    );
     return problem;
   };
   const refreshIfFree = async (tx: Executor): Promise<Attempt> => {

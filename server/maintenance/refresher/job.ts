@@ -52,7 +52,15 @@ export function refresherJob(context: Context, problems: ProblemLog, intervalMs:
     if (due.length > 0 || situation.load !== "idle" || !lanes.isEmpty) return due;
     const early = idleCandidates(outlook.candidates, situation);
     if (early.length === 0) return [];
-    return idleWork(early, await reads.among(db, early.map(({ id }) => id), situation.now), situation);
+    return idleWork(
+      early,
+      await reads.among(
+        db,
+        early.map(({ id }) => id),
+        situation.now,
+      ),
+      situation,
+    );
   }
 
   return {

@@ -31,8 +31,14 @@ export class Outlook {
     await exclusively(db, `look ${this.serverId}`, async (tx) => {
       const rules = await readRules(tx, now);
       const suspects = this.candidates.filter(({ state }) => state !== "stale" && state !== "unknown");
-      const found = rules.isPaused ? [] : await readCandidates(tx, now, inspects ? null : suspects.map(({ id }) => id));
-      await advanceCronRuns(tx, found.filter((view) => view.isRunDone), now);
+      const found = rules.isPaused
+        ? []
+        : await readCandidates(tx, now, inspects ? null : suspects.map(({ id }) => id));
+      await advanceCronRuns(
+        tx,
+        found.filter((view) => view.isRunDone),
+        now,
+      );
       this.rules = rules;
       this.candidates = found.filter((view) => !view.isRunDone);
       this.snapshot = snapshot;

@@ -57,7 +57,8 @@ export function dueViews(candidates: Candidate[], situation: Situation): Candida
 /** The views that are worth refreshing early. None is refreshed for more than a tenth of the time. */
 export function idleCandidates(candidates: Candidate[], situation: Situation): Candidate[] {
   return candidates.filter((view) => {
-    if (!view.suitsIdleTime || view.targetMs === null || view.rebuild || !mayRun(view, situation)) return false;
+    if (!view.suitsIdleTime || view.targetMs === null || view.rebuild || !mayRun(view, situation))
+      return false;
     const gatheringMs = Math.max(Math.min(view.targetMs / 10, LONGEST_GATHERING_MS), 10 * view.expectedMs);
     return situation.now - view.behindSince >= gatheringMs;
   });

@@ -41,7 +41,9 @@ export const SCHEDULER_FIELDS = {
   },
   window: {
     column: "window_cron",
-    kind: checkedText("a cron schedule, or none", (text) => (/^(none|off)$/i.test(text) ? null : checkedCron(text))),
+    kind: checkedText("a cron schedule, or none", (text) =>
+      /^(none|off)$/i.test(text) ? null : checkedCron(text),
+    ),
     meaning: 'when the maintenance window opens, such as "0 2 * * *", or none',
     unset: "none",
   },
@@ -50,7 +52,11 @@ export const SCHEDULER_FIELDS = {
     kind: longTime("a duration of up to 24 days, such as 2h"),
     meaning: "for how long complete refreshes may then start",
   },
-  timeZone: { column: "window_time_zone", kind: checkedText("a time zone", checkedTimeZone), meaning: "the window's time zone" },
+  timeZone: {
+    column: "window_time_zone",
+    kind: checkedText("a time zone", checkedTimeZone),
+    meaning: "the window's time zone",
+  },
 } satisfies Record<string, PolicyField>;
 
 export type SchedulerSetting = keyof typeof SCHEDULER_FIELDS;
@@ -67,7 +73,9 @@ export function setSchedulerSettings(
   { paused, ...changes }: PolicyChanges<SchedulerSetting> & { paused?: boolean },
 ): Promise<SchedulerSettings> {
   return db.transaction(async (tx) => {
-    const changed = [await updateFields(tx, sql`tidemark.settings`, sql`singleton`, SCHEDULER_FIELDS, changes)];
+    const changed = [
+      await updateFields(tx, sql`tidemark.settings`, sql`singleton`, SCHEDULER_FIELDS, changes),
+    ];
     if (paused !== undefined) {
       await tx.execute(sql`UPDATE tidemark.settings SET scheduler_paused = ${paused}::boolean`);
       changed.push(`scheduler_paused = ${paused}`);

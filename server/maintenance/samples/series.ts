@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import { logSamples, viewSamples } from "../../catalog/schema/maintenance";
+import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../../logs/backlog/all-pending-rows";
 
 export interface Series {
   name: string;
@@ -24,7 +25,12 @@ export const SERIES: Series[] = [
     table: viewSamples,
     idColumn: "view_id",
     measures: ["lag_seconds", "pending_rows"],
-    reading: sql`SELECT id, extract(epoch FROM lag), pending_rows FROM tidemark.views`,
+    reading: sql`
+      SELECT id, CASE WHEN last_refresh_at IS NOT NULL THEN greatest(extract(epoch FROM statement_timestamp() - behind_since), 0) END,
+             ${COUNTED_TOGETHER}
+      FROM (SELECT b.view_id AS id, b.*, s.last_refresh_at
+            FROM tidemark.view_backlogs(NULL, inspected => '{}') AS b LEFT JOIN tidemark.mview_states s USING (view_id)) AS views
+      ${WITH_ALL_PENDING_ROWS}`,
   },
 ];
 
