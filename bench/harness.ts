@@ -10,7 +10,7 @@ import { verifyView } from "../server/views/verify";
 /** One comparison, of two figures from the same run. */
 export interface Line {
   what: string;
-  unit: "ms" | "tps";
+  unit: "ms" | "tps" | "% of the time" | "% of a core";
   tidemark: number;
   against: string;
   reference: number;
@@ -25,6 +25,8 @@ export interface Bench {
   /** Milliseconds. */
   time(statement: string): Promise<number>;
   pgbench(...args: string[]): Promise<string>;
+  /** Runs the command line, which must have been built. */
+  cli(...args: string[]): Promise<unknown>;
   /** Throws unless the view equals its query. */
   verify(view: string): Promise<void>;
 }
@@ -54,6 +56,11 @@ export async function* runSuite(cluster: Cluster, name: string, suite: Suite): A
       time: (statement) => elapsed(() => run(statement)),
       pgbench: async (...args) =>
         (await promisify(execFile)(path.join(cluster.binaries, "pgbench"), [...args, url])).stdout,
+      cli: (...args) =>
+        promisify(execFile)(process.execPath, ["server/cli/tidemark.mjs", ...args], {
+          env: { ...process.env, DATABASE_URL: url },
+          maxBuffer: 2 ** 26,
+        }),
       async verify(view): Promise<void> {
         if (!(await verifyView(db, view)).equal) throw new Error(`${view} differs from its query.`);
       },

@@ -8,6 +8,7 @@ import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
 import { realTime } from "./real-time";
 import { refresh } from "./refresh";
+import { scheduler } from "./scheduler";
 import { tpch } from "./tpch";
 import { wideJoin } from "./wide-join";
 import { writers } from "./writers";
@@ -19,6 +20,7 @@ const SUITES: Record<string, Suite> = {
   "wide-join": wideJoin,
   tpch,
   logs,
+  scheduler,
 };
 
 /** Commits do not wait for the disk, which would hide the cost of capture. */
@@ -26,7 +28,7 @@ const SETTINGS = { shared_buffers: "1GB", max_wal_size: "8GB", synchronous_commi
 
 function printLine({ what, unit, tidemark, against, reference }: Line): void {
   const shown = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
-  const speed = unit === "ms" ? reference / tidemark : tidemark / reference;
+  const speed = unit === "ms" || unit === "% of a core" ? reference / tidemark : tidemark / reference;
   console.log(
     `| ${what} | ${shown(tidemark)} ${unit} | ${against} | ${shown(reference)} ${unit} | ${shown(speed)}x |`,
   );

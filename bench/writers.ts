@@ -54,7 +54,7 @@ export async function* writers(bench: Bench): AsyncGenerator<Line> {
     }
   }
 
-  const figure = (wanted: string, unit: Line["unit"]): number =>
+  const figure = (wanted: string, unit: "ms" | "tps"): number =>
     median(samples.filter(({ name }) => name === wanted).map((sample) => sample[unit]));
   for (const [what, name, unit] of [
     ["pgbench -N, one view", "one", "tps"],

@@ -15,7 +15,11 @@ test("a time that daylight saving skips runs once that day, and so does one that
 });
 
 test("schedules and zones are taken as people type them", () => {
-  expect([" 0  3 * * MON\n", "0/5 * * * *", "@daily"].map(checkedCron)).toEqual(["0 3 * * MON", "0/5 * * * *", "@daily"]);
+  expect([" 0  3 * * MON\n", "0/5 * * * *", "@daily"].map(checkedCron)).toEqual([
+    "0 3 * * MON",
+    "0/5 * * * *",
+    "@daily",
+  ]);
   expect(checkedTimeZone(" europe/paris")).toBe("Europe/Paris");
   expect(() => checkedTimeZone("Mars/Olympus")).toThrow("is not a time zone");
 });

@@ -138,7 +138,7 @@ test("views of one log each have their own state and lag, whether read alone or 
     [insertOrders(3), "fresh"],
   ] as const) {
     await t.run(change);
-    await t.refresh(name);
+    await refreshView(t.db, name, { method: "force" });
   }
   const columns = "state, pending_rows, (statement_timestamp() - lag)::text AS since";
   const together = await t.run(`SELECT ${columns} FROM tidemark.views ORDER BY id`);
@@ -151,7 +151,9 @@ test("views of one log each have their own state and lag, whether read alone or 
   for (const id of [1, 2, 3]) {
     expect(await t.run(`SELECT ${columns} FROM tidemark.views WHERE id = ${id}`)).toEqual([together[id - 1]]);
   }
-  expect(await t.value("SELECT array_agg(row_count::integer ORDER BY view_id) FROM tidemark.all_pending_rows()")).toEqual([6, 5, 3]);
+  expect(
+    await t.value("SELECT array_agg(row_count::integer ORDER BY view_id) FROM tidemark.all_pending_rows()"),
+  ).toEqual([6, 5, 3]);
 });
 
 test("an on-demand view is unusable from a refresh that its data fails until one that succeeds", async () => {
@@ -159,7 +161,10 @@ test("an on-demand view is unusable from a refresh that its data fails until one
   await t.addView("totals", { query: "SELECT 1 / (amount - 1) AS n FROM orders", targetLag: null });
   await t.insert(1);
   await expect(refreshView(t.db, "totals")).rejects.toThrow();
-  expect(await view(t)).toMatchObject({ state: "unusable", state_reason: "division by zero" });
+  expect(await view(t)).toMatchObject({
+    state: "unusable",
+    state_reason: expect.stringContaining("division by zero"),
+  });
   await t.run("DELETE FROM orders");
   await t.refresh("totals");
   expect(await view(t)).toMatchObject({ state: "fresh" });

@@ -35,7 +35,9 @@ test("only the start of a long log is read, and that is said", async () => {
   const t = await testDatabase();
   await addSummedTable(t, "a");
   for (let task = 0; task < 3; task++) await t.run("INSERT INTO a SELECT generate_series(1, 4)");
-  expect(await t.run("SELECT log_rows, is_partial FROM tidemark.pending_tasks('a_total', max_rows => 6)")).toEqual([
+  expect(
+    await t.run("SELECT log_rows, is_partial FROM tidemark.pending_tasks('a_total', max_rows => 6)"),
+  ).toEqual([
     { log_rows: 4, is_partial: false },
     { log_rows: 2, is_partial: true },
   ]);

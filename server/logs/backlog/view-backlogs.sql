@@ -10,7 +10,7 @@ BEGIN
     SELECT b.view_id, min(b.oldest_change) AS since, min(b.log_id) FILTER (WHERE b.has_marker) AS marked_log
     FROM tidemark.reader_backlogs(view_ids) AS b GROUP BY b.view_id
   ), known AS MATERIALIZED (
-    SELECT v.id, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, o.reason AS obstacle, f.message AS failure,
+    SELECT v.id, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, coalesce(o.reason, q.reason) AS obstacle, f.message AS failure,
            CASE WHEN inspected IS NULL OR v.id = ANY (inspected) THEN NOT tidemark.view_is_intact(v.id) END AS is_gone,
            v.holds_logs AND (v.changes_unlogged OR v.id IN (SELECT r.view_id FROM tidemark.mlog_readers r)) AS is_followed,
            v.id IN (SELECT r.view_id FROM tidemark.running_refreshes() r) AS is_running
@@ -18,6 +18,7 @@ BEGIN
     LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
     LEFT JOIN pending p ON p.view_id = v.id
     LEFT JOIN tidemark.view_obstacles(view_ids, inspected) AS o ON o.view_id = v.id
+    LEFT JOIN tidemark.open_rebuilds() q ON q.view_id = v.id
     LEFT JOIN tidemark.refresh_failures f ON f.view_id = v.id AND f.last_refresh_at IS NOT DISTINCT FROM s.last_refresh_at
     WHERE view_ids IS NULL OR v.id = ANY (view_ids)
   )

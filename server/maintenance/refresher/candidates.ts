@@ -16,8 +16,10 @@ export interface Candidate {
   timeZone: string | null;
   /** The time of a cron run that has come. */
   runAt: number | null;
-  /** That run needs no refresh, or has had it. */
-  isRunDone: boolean;
+  isScheduled: boolean;
+  isRefreshing: boolean;
+  /** The views beneath it that have nothing new for it yet. It waits while one of them is due. */
+  comesAfter?: number[];
   expectedMs: number;
   retryAt: number | null;
   rebuild: "waiting" | "approved" | null;
@@ -27,13 +29,18 @@ export interface Candidate {
   suitsIdleTime: boolean;
 }
 
-const ms = (time: string) => sql.raw(`(extract(epoch FROM ${time}) * 1000)::float8`);
+const ms = (time: string) => sql.raw(`date_part('epoch', ${time}) * 1000`);
 
 /**
- * The scheduled views that are not fresh, and those whose cron time has come. Only these last and the `inspected`
- * (null: all) are checked for what DDL may have done to them.
+ * The scheduled views that are not fresh, those whose cron time has come, and the `linked`; but none that is paused,
+ * gone or without capture. Only those due by cron and the `inspected` (null: all) are checked for what DDL did to them.
  */
-export function readCandidates(db: Executor, now: number, inspected: number[] | null): Promise<Candidate[]> {
+export function readCandidates(
+  db: Executor,
+  now: number,
+  inspected: number[] | null,
+  linked: number[],
+): Promise<Candidate[]> {
   const hasCome = sql`v.next_run_at <= ${sqlTime(now)}`;
   const ids = inspected
     ? sql`${`{${inspected}}`}::integer[] || ARRAY(SELECT v.id FROM tidemark.mviews v WHERE ${hasCome} AND NOT v.paused)`
@@ -43,7 +50,7 @@ export function readCandidates(db: Executor, now: number, inspected: number[] | 
     sql`SELECT v.id, v.created_name AS name, b.state, s.last_refresh_at::text AS "lastRefreshAt",
                ${ms("coalesce(b.behind_since, v.created_at)")} AS "behindSince", ${ms("v.target_lag")} AS "targetMs",
                v.cron, v.time_zone AS "timeZone", CASE WHEN ${hasCome} THEN ${ms("v.next_run_at")} END AS "runAt",
-               (${hasCome} AND (b.state = 'fresh' OR s.last_refresh_at >= v.next_run_at)) IS TRUE AS "isRunDone",
+               v.target_lag IS NOT NULL OR v.cron IS NOT NULL AS "isScheduled", b.is_refreshing AS "isRefreshing",
                coalesce(CASE WHEN b.state = 'needs complete refresh' THEN s.complete_ms END, s.last_ms, 0) AS "expectedMs",
                ${ms("o.retry_at")} AS "retryAt",
                CASE WHEN q.approved_at IS NOT NULL THEN 'approved'
@@ -56,7 +63,9 @@ export function readCandidates(db: Executor, now: number, inspected: number[] | 
         LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
         LEFT JOIN tidemark.refresh_backoffs o ON o.view_id = v.id AND o.last_refresh_at IS NOT DISTINCT FROM s.last_refresh_at
         LEFT JOIN tidemark.open_rebuilds() q ON q.view_id = v.id
-        WHERE NOT v.paused AND (${hasCome} OR q.approved_at IS NOT NULL OR (v.target_lag IS NOT NULL AND b.state <> 'fresh'))
-          AND NOT b.is_refreshing AND (b.state <> 'unusable' OR tidemark.view_is_intact(v.id))`,
+        WHERE NOT v.paused AND CASE
+          WHEN ${hasCome} OR q.approved_at IS NOT NULL OR (v.target_lag IS NOT NULL AND b.state <> 'fresh')
+            OR v.id = ANY (${`{${linked}}`}::integer[])
+          THEN b.state IN ('fresh', 'stale') OR (tidemark.view_is_intact(v.id) AND NOT tidemark.reads_stopped_log(v.id)) END`,
   );
 }

@@ -1,9 +1,8 @@
-import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { startTestCluster } from "../../testing/cluster";
-import { testDatabase } from "../../testing/database";
-import { addLag, addSummedTable } from "../testing/sample-views";
-import { scene } from "../testing/scheduler";
+import { openDatabase, testDatabase } from "../../testing/database";
+import { addSummedTable } from "../testing/sample-views";
+import { closeGate, OPEN_GATE, reachGate, scene } from "../testing/scheduler";
 import { RecentReads } from "./recent-reads";
 
 test("a view counts as read when somebody other than its refresh has scanned it", async () => {
@@ -14,4 +13,21 @@ test("a view counts as read when somebody other than its refresh has scanned it"
   const reads = new RecentReads();
   expect(await reads.among(t.db, [1, 2], 0)).toEqual(new Set([1]));
   expect(await reads.among(t.db, [1, 2], 3_600_000)).toEqual(new Set());
+});
+
+test("a view that is not due is refreshed once the database is idle, and not while another role is at work", async () => {
+  // Sessions of every database count, so other tests must be out of sight.
+  const cluster = await startTestCluster();
+  onTestFinished(cluster.remove);
+  const { t, start, pass, history } = await scene({ a: "1 min" }, openDatabase(cluster.url(), "installed"));
+  const gate = await closeGate(t);
+  const working = t.session("postgres")("SELECT pg_advisory_xact_lock(1)");
+  await reachGate(t);
+  await start();
+  await pass(5);
+  expect(await history()).toBe("");
+  await gate(OPEN_GATE);
+  await working;
+  await pass(5);
+  expect(await history()).toBe("a_total");
 });

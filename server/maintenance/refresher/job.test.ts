@@ -33,7 +33,9 @@ test("a rolling window is refreshed though its table is quiet", async () => {
   await t.run("CREATE TABLE offers (ends timestamptz)");
   const query = "SELECT count(*) AS n FROM offers WHERE ends > now()";
   await createView(t.db, { name: "live", query, refresh: "fast", targetLag: "10 min" });
-  await t.run("BEGIN; INSERT INTO offers VALUES (clock_timestamp()); SELECT tidemark.refresh('live'); COMMIT");
+  await t.run(
+    "BEGIN; INSERT INTO offers VALUES (clock_timestamp()); SELECT tidemark.refresh('live'); COMMIT",
+  );
   await start();
   await pass(0);
   expect(await t.value("SELECT n FROM live")).toBe(1);
@@ -74,7 +76,10 @@ test("a violated index makes a view unusable, names the key, starves no other, a
   const { lines } = await start();
   await pass(4);
   expect((await history()).split(" ").sort()).toEqual(["bad!", "good_total"]);
-  expect(await view("bad")).toMatchObject({ state: "unusable", state_reason: expect.stringContaining("Key (n)=(1)") });
+  expect(await view("bad")).toMatchObject({
+    state: "unusable",
+    state_reason: expect.stringContaining("Key (n)=(1)"),
+  });
   await pass(10);
   expect(await history()).toMatch(/^\S+ \S+ bad!$/);
   await t.run("DELETE FROM d");

@@ -7,7 +7,7 @@ import { Heartbeat } from "./heartbeat";
 import { type LaneResult, Lanes } from "./lanes";
 import { LoadGauge } from "./load";
 import { Outlook } from "./outlook";
-import { dueViews, idleCandidates, idleWork, type Situation } from "./plan";
+import { dueViews, idleCandidates, idleWork, type Situation, waitsFor } from "./plan";
 import { readPulse } from "./pulse";
 import { RecentReads } from "./recent-reads";
 import { isInWindow } from "./rules";
@@ -37,7 +37,7 @@ export function refresherJob(context: Context, problems: ProblemLog, intervalMs:
       return "skipped" as const;
     });
     if (result === "lane taken" || result === "too slow") return result;
-    outlook.forget(view.id);
+    outlook.setAside(view.id);
     const source = `refresh ${view.id}`;
     if (result === "refreshed") problems.clear(source);
     else if (result !== "skipped") {
@@ -49,7 +49,9 @@ export function refresherJob(context: Context, problems: ProblemLog, intervalMs:
 
   async function plan(situation: Situation): Promise<Candidate[]> {
     const due = dueViews(outlook.candidates, situation);
-    if (due.length > 0 || situation.load !== "idle" || !lanes.isEmpty) return due;
+    const waits = waitsFor(due, outlook.candidates);
+    if (due.length > 0 || situation.load !== "idle" || !lanes.isEmpty)
+      return due.filter((view) => !waits(view));
     const early = idleCandidates(outlook.candidates, situation);
     if (early.length === 0) return [];
     return idleWork(

@@ -78,7 +78,11 @@ test("stopping cancels the refresh under way and records no failure", async () =
   const { lines, stop } = await start();
   await reachGate(t);
   await stop();
-  expect([await history(), lines, await t.run("SELECT FROM tidemark.refresh_backoffs")]).toEqual(["", [], []]);
+  expect([await history(), lines, await t.run("SELECT FROM tidemark.refresh_backoffs")]).toEqual([
+    "",
+    [],
+    [],
+  ]);
 });
 
 test("a view whose refresh loses its connection backs off too", async () => {

@@ -9,12 +9,25 @@ const ids = (views: Candidate[]) => views.map(({ id }) => id);
 
 /** With a target of 100 seconds. */
 function view(id: number, lagSeconds: number, more: Partial<Candidate> = {}): Candidate {
-  const usual = { targetMs: 100_000, expectedMs: 10, runAt: null, retryAt: null, rebuild: null, suitsIdleTime: true };
+  const usual = {
+    targetMs: 100_000,
+    expectedMs: 10,
+    runAt: null,
+    retryAt: null,
+    rebuild: null,
+    suitsIdleTime: true,
+  };
   return { id, behindSince: NOW - lagSeconds * 1000, ...usual, ...more } as Candidate;
 }
 
 test("the earliest deadline goes first, after views that hold a log near its cap", () => {
-  const views = [view(1, 70), view(2, 500), view(3, 10), view(4, 1, { isLaggard: true }), view(5, 9, { targetMs: 1000 })];
+  const views = [
+    view(1, 70),
+    view(2, 500),
+    view(3, 10),
+    view(4, 1, { isLaggard: true }),
+    view(5, 9, { targetMs: 1000 }),
+  ];
   expect(ids(dueViews(views, at("normal")))).toEqual([4, 2, 5, 1]);
 });
 
@@ -33,8 +46,18 @@ test("views that fall due together start in time for the last of them", () => {
 });
 
 test("idle time goes to views that are read, then to older changes, and only a share of it", () => {
-  const views = [view(1, 20), view(2, 40), view(3, 30), view(4, 15), view(5, 5), view(6, 50, { targetMs: null })];
-  const early = idleCandidates(views.map((each) => ({ ...each, expectedMs: 100 })), at("idle"));
+  const views = [
+    view(1, 20),
+    view(2, 40),
+    view(3, 30),
+    view(4, 15),
+    view(5, 5),
+    view(6, 50, { targetMs: null }),
+  ];
+  const early = idleCandidates(
+    views.map((each) => ({ ...each, expectedMs: 100 })),
+    at("idle"),
+  );
   expect(ids(early)).toEqual([1, 2, 3, 4]);
   expect(ids(idleWork(early, new Set([4]), at("idle")))).toEqual([4, 2, 3]);
 });

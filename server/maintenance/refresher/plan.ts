@@ -20,14 +20,33 @@ const LONGEST_GATHERING_MS = 30_000;
 /** The share of idle time that is spent on refreshes that are not due. */
 const IDLE_SHARE = 0.25;
 
-function mayRun({ retryAt, rebuild }: Candidate, { now, isInWindow }: Situation): boolean {
-  return (retryAt ?? 0) <= now && (rebuild !== "waiting" || isInWindow);
+function mayRun(
+  { state, isRefreshing, retryAt, rebuild }: Candidate,
+  { now, isInWindow }: Situation,
+): boolean {
+  return state !== "fresh" && !isRefreshing && (retryAt ?? 0) <= now && (rebuild !== "waiting" || isInWindow);
+}
+
+/** Whether the view has had the cron run that has come. */
+export function hasHadRun({ runAt, lastRefreshAt }: Candidate): boolean {
+  return runAt !== null && Date.parse(lastRefreshAt ?? "") >= runAt;
+}
+
+/** Tells whether a view must wait for one beneath it, which is among the `due` or being refreshed. */
+export function waitsFor(due: Candidate[], candidates: Candidate[]): (view: Candidate) => boolean {
+  const busy = new Set([...due, ...candidates.filter((view) => view.isRefreshing)].map(({ id }) => id));
+  return ({ comesAfter = [] }) => comesAfter.some((id) => busy.has(id));
 }
 
 function deadlineOf(view: Candidate, { now, load }: Situation): number {
   if (view.isLaggard) return 0;
   const byTarget = view.behindSince + (view.targetMs ?? Infinity) * TARGET_SHARE[load];
-  return Math.min(view.runAt ?? byTarget, view.rebuild ? now : Infinity);
+  const isAskedFor = view.rebuild === "approved" || (view.rebuild === "waiting" && view.isScheduled);
+  return Math.min(
+    byTarget,
+    hasHadRun(view) ? Infinity : (view.runAt ?? Infinity),
+    isAskedFor ? now : Infinity,
+  );
 }
 
 /**

@@ -22,7 +22,12 @@ test("a large unplanned complete refresh waits for approval, even if only the re
     ["released_total", "it was released"],
     ["hidden_total", "public.hidden was truncated"],
   ] as const) {
-    const waiting = { state: "needs complete refresh", state_reason: reason, rebuild: "waiting", expected_rebuild_ms: 90000 };
+    const waiting = {
+      state: "needs complete refresh",
+      state_reason: reason,
+      rebuild: "waiting",
+      expected_rebuild_ms: 90000,
+    };
     expect(await view(name)).toMatchObject(waiting);
   }
 

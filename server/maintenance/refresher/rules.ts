@@ -13,6 +13,8 @@ export interface Rules {
   windowTimeZone: string;
   windowLengthMs: number;
   shortestTargetMs: number | null;
+  /** Differs whenever a view was created or dropped. */
+  roster: string;
   /** The next cron run of any view. */
   nextRunAt: string | null;
 }
@@ -24,9 +26,10 @@ export function readRules(db: Executor, now: number): Promise<Rules> {
                scheduler_paused AS "isPaused", window_cron AS "windowCron", window_time_zone AS "windowTimeZone",
                window_length_ms AS "windowLengthMs", asked.*
         FROM tidemark.settings, (
-          SELECT 1000 * extract(epoch FROM min(target_lag)) AS "shortestTargetMs",
-                 min(next_run_at) FILTER (WHERE next_run_at > ${sqlTime(now)}) AS "nextRunAt"
-          FROM tidemark.mviews WHERE NOT paused) AS asked`,
+          SELECT 1000 * extract(epoch FROM min(target_lag) FILTER (WHERE NOT paused)) AS "shortestTargetMs",
+                 min(next_run_at) FILTER (WHERE NOT paused AND next_run_at > ${sqlTime(now)}) AS "nextRunAt",
+                 concat_ws(' ', count(*), max(id)) AS roster
+          FROM tidemark.mviews) AS asked`,
   );
 }
 

@@ -26,8 +26,11 @@ export interface Scene {
 const TICK_MS = 1000;
 
 /** A view with a target lag of 10 minutes for each entry, lagging by the entry's value. */
-export async function scene(lags: Record<string, string | null> = {}): Promise<Scene> {
-  const t = await testDatabase();
+export async function scene(
+  lags: Record<string, string | null> = {},
+  database?: TestDatabase,
+): Promise<Scene> {
+  const t = database ?? (await testDatabase());
   const clock = new ManualClock();
   const servers: Server[] = [];
   const settled = (): Promise<unknown> => Promise.all(servers.map((server) => server.settled()));
@@ -84,13 +87,19 @@ export async function addGate({ run }: TestDatabase, viewId: number): Promise<vo
 }
 
 /** An overdue view over table `<name>_source`, whose refresh must pass the gate. */
-export async function addGatedView(t: TestDatabase, name: string, more: Partial<NewView> = {}): Promise<void> {
+export async function addGatedView(
+  t: TestDatabase,
+  name: string,
+  more: Partial<NewView> = {},
+): Promise<void> {
   await t.run(`CREATE TABLE ${name}_source (n integer)`);
   const { id } = await createView(t.db, { name, query: `SELECT n FROM ${name}_source`, ...more });
   await addGate(t, id);
   await addLag(t, `${name}_source`, "1 day");
 }
 
-export function reachGate(t: TestDatabase, sessions = 1): Promise<void> {
-  return expect.poll(() => t.value(`SELECT count(*) ${AT_GATE}`), { timeout: 30_000 }).toBe(sessions);
+export function reachGate(t: TestDatabase): Promise<void> {
+  const waiting = `SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
+                   WHERE datname = current_database() AND locktype = 'advisory' AND objid = 1 AND objsubid = 1 AND NOT granted`;
+  return expect.poll(() => t.value(waiting), { timeout: 30_000 }).toBe(1);
 }

@@ -8,11 +8,16 @@ test("another session's refresh shows as under way, and can be cancelled", async
   const { t, view } = await scene();
   await addGatedView(t, "slow");
   await closeGate(t);
-  const refreshing = t.session()("SELECT tidemark.refresh('slow')").catch(({ code }) => code);
+  const refreshing = t
+    .session()("SELECT tidemark.refresh('slow')")
+    .catch(({ code }) => code);
   await reachGate(t);
   await t.run("INSERT INTO slow_source VALUES (2)");
   expect(await view("slow")).toMatchObject({ state: "refreshing" });
-  expect((await readPendingTasks(t.db, 1)).tasks.map(({ status }) => status)).toEqual(["in progress", "pending"]);
+  expect((await readPendingTasks(t.db, 1)).tasks.map(({ status }) => status)).toEqual([
+    "in progress",
+    "pending",
+  ]);
 
   expect(await cancelRefresh(t.db, "slow")).toMatchObject({ cancelled: true });
   expect(await refreshing).toBe("57014");
@@ -25,7 +30,9 @@ test("the statement that follows a refresh is never hit, whether that succeeded 
   const gate = await closeGate(t);
   const session = t.session();
   await session("BEGIN; SELECT tidemark.refresh('a_total'); TRUNCATE a; SAVEPOINT s");
-  await expect(session("SELECT tidemark.refresh('a_total', 'fast')")).rejects.toThrow("cannot be refreshed fast");
+  await expect(session("SELECT tidemark.refresh('a_total', 'fast')")).rejects.toThrow(
+    "cannot be refreshed fast",
+  );
   const next = session("ROLLBACK TO s; SELECT pg_advisory_xact_lock(1)::text AS done");
   await reachGate(t);
   expect(await cancelRefresh(t.db, "a_total")).toMatchObject({ cancelled: false });
@@ -42,7 +49,10 @@ test("a session that PostgreSQL does not let Tidemark signal is named as such", 
   const refreshing = t.session("postgres")("SELECT tidemark.refresh('slow')");
   await reachGate(t);
   expect(await view("slow")).toMatchObject({ state: "refreshing" });
-  expect(await cancelRefresh(t.db, "slow").catch(describeError)).toMatchObject({ code: "42501", message: expect.stringContaining("may not cancel") });
+  expect(await cancelRefresh(t.db, "slow").catch(describeError)).toMatchObject({
+    code: "42501",
+    message: expect.stringContaining("may not cancel"),
+  });
   await gate(OPEN_GATE);
   await refreshing;
 });

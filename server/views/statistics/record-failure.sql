@@ -3,7 +3,7 @@ CREATE OR REPLACE FUNCTION tidemark.record_failure(view_id integer, requested te
 RETURNS void LANGUAGE sql AS $$
   INSERT INTO tidemark.refresh_failures (view_id, last_refresh_at, error_code, message)
   SELECT s.view_id, s.last_refresh_at, code, message FROM tidemark.mview_states s
-  WHERE s.view_id = record_failure.view_id AND tidemark.is_fault_of_view(code)
+  WHERE s.view_id = record_failure.view_id AND tidemark.is_fault_of_view(code, message)
   ON CONFLICT (view_id) DO UPDATE
   SET last_refresh_at = excluded.last_refresh_at, error_code = excluded.error_code, message = excluded.message;
 
