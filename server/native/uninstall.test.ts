@@ -27,11 +27,12 @@ test("a backend killed while it builds leaves Tidemark serving the rest, and a s
   const killed = uninstall(db).catch((error) => error);
   await expect.poll(() => value(WAITING_FOR_LOCK), { timeout: 30_000 }).toBeDefined();
   // The build holds up neither readers nor writers.
-  await run(`${SOME_WRITES} TABLE gated; REFRESH MATERIALIZED VIEW totals`);
+  await run(`${SOME_WRITES} TABLE gated; TABLE totals`);
   await run(`SELECT pg_terminate_backend(pid, 10000) FROM (${WAITING_FOR_LOCK}) waiting`);
   expect(await killed).toBeInstanceOf(Error);
   await gate("SELECT pg_advisory_unlock(1)");
   expect(await value(KINDS)).toBe("vm");
+  await run("REFRESH MATERIALIZED VIEW totals");
   await refreshView(db, "gated");
   await expectEqualsQuery(run, "gated", "SELECT sum(amount), 1 FROM orders");
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { installCatalog } from "../../catalog/install";
 import { testDatabase } from "../../testing/database";
 import { postgresProgram, psql } from "../../testing/programs";
 import { expectEqualsQuery } from "../../testing/views";
+import { upgrade } from "../../upgrade/upgrade";
 import { alterView } from "../../views/alter";
 import { dropView } from "../../views/drop";
 import { refreshView } from "../../views/refresh";
@@ -156,7 +156,7 @@ test.each([[[]], [["-s"]]])("an adopted view survives pg_dump %s", async (option
   await source.run(SOME_WRITES);
   const { db, url, run } = await testDatabase({ installed: false });
   await psql(url, await postgresProgram("pg_dump", [...options, source.url]));
-  await installCatalog(db);
+  await upgrade(db);
   await run("INSERT INTO orders VALUES (100, 'west', 5); REFRESH MATERIALIZED VIEW totals");
   await expectEqualsQuery(run, "totals", TOTALS);
   await refreshView(db, "totals");

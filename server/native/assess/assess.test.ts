@@ -24,6 +24,7 @@ test("without a catalog it gives the compiler's own verdicts, reasons, tables an
     stable_call: "SELECT today(n) FROM counts",
     lying_call: "SELECT lying(n) FROM counts",
     pure_call: "SELECT twice(n), d FROM over_counts",
+    from_text: "SELECT (n || '-01-01')::date AS day, count(DISTINCT d), sum(n) FROM counts GROUP BY 1",
     unlogged: "SELECT * FROM scratch",
     recursive: "WITH RECURSIVE r (n) AS (SELECT n FROM counts UNION SELECT n + 1 FROM r WHERE n < 3) TABLE r",
     system: "SELECT relname FROM pg_class",
@@ -67,7 +68,12 @@ test("a read-only session of a role with no rights sees dependencies, tables, in
       reads: ["public.totals"],
     },
     { name: "public.named", fast: true, isPopulated: false, reads: ["public.orders", "public.regions"] },
-    { name: "public.totals", fast: true, readBy: ["public.lucky"], estimatedBytes: 24_576 },
+    {
+      name: "public.totals",
+      fast: true,
+      readBy: ["public.lucky"],
+      estimatedBytes: await database.value("SELECT pg_total_relation_size('totals')"),
+    },
   ]);
   expect(tables).toMatchObject([
     { table: "public.orders", hasLog: false, views: ["public.named", "public.totals"] },

@@ -21,7 +21,10 @@ export async function readTypes(tx: Executor, root: Operator): Promise<Types> {
     const query =
       operator.kind === "scan"
         ? `SELECT ${made.map((id) => `(NULL::${operator.table.sqlName}).${quoteIdentifier(operator.names[id] ?? "")} AS ${id}`)}`
-        : renderOperator(operator, { rows, nullLike });
+        : // The one aggregate of Tidemark's that a plan may call returns its argument's type.
+          renderOperator(operator, { rows, nullLike }).replace(/tidemark\.any_value\((\w+)\)/g, (_, id) =>
+            nullLike(id),
+          );
     const { types } = await queryRow<{ types: string[] }>(
       tx,
       sql.raw(`SELECT to_json(ARRAY[${made.map((id) => `format_type(pg_typeof(${id}), -1)`)}]::text[]) AS types

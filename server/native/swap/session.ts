@@ -18,6 +18,7 @@ export async function prepareSession(
   await actAsCatalogOwner(tx);
   await applySettings(tx, {
     ...pinned,
+    jit: "off",
     lock_timeout: "5s",
     standard_conforming_strings: "on",
     extra_float_digits: "1",
