@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
 import { psql } from "../../testing/programs";
 import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../../testing/shop";
+import { refreshAndCompare } from "../../testing/views";
+import { createView } from "../../views/create";
 import { refreshView } from "../../views/refresh";
 
 test.each([
@@ -223,4 +226,24 @@ test.each([
   const { run, check } = await shop();
   await run(change);
   await check("force");
+});
+
+test.for([
+  { since: 17, kind: "STORED", change: "ALTER TABLE t ALTER twice SET EXPRESSION AS (n * 3)" },
+  { since: 18, kind: "VIRTUAL", change: "UPDATE t SET n = n + 1" },
+  { since: 18, kind: "VIRTUAL", change: "ALTER TABLE t ALTER twice SET EXPRESSION AS (n * 3)" },
+])("a view of a $kind generated column is right after $change", async ({ since, kind, change }, { skip }) => {
+  const { db, run, value } = await testDatabase();
+  skip((await value("SELECT current_setting('server_version_num')::int / 10000")) < since);
+  await run(
+    `CREATE TABLE t (n int, twice int GENERATED ALWAYS AS (n * 2) ${kind}); INSERT INTO t VALUES (1), (2)`,
+  );
+  const query = "SELECT sum(twice) FROM t";
+  await createView(db, { name: "v", query });
+  await createView(db, { name: "plain", query: "SELECT sum(n) FROM t" });
+  await run(change);
+  await refreshAndCompare(run, "v", query, "force");
+  await run("SELECT tidemark.refresh('plain'); INSERT INTO t VALUES (3)");
+  await refreshAndCompare(run, "v", query, "force");
+  await refreshAndCompare(run, "plain", "SELECT sum(n) FROM t");
 });

@@ -22,6 +22,12 @@ BEGIN
        WHEN c.relrowsecurity AND (c.relforcerowsecurity OR EXISTS (
               SELECT FROM pg_class v WHERE v.oid = ANY (sources) AND v.relkind = 'v' AND v.relowner <> owner))
          THEN 'has row security, which a log would bypass'
+       WHEN EXISTS (
+              SELECT FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attgenerated = 'v' AND EXISTS (
+                SELECT FROM pg_depend d JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+                WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = c.oid AND d.refobjsubid = a.attnum AND r.ev_class = ANY (sources)
+                OFFSET 0))
+         THEN 'has a virtual generated column that the view reads, and that triggers cannot; make it STORED, or spell it out'
        WHEN c.relkind = 'r' AND c.relhassubclass AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)
          THEN 'has inheritance children, whose changes are not logged'
        WHEN c.relkind = 'p' AND EXISTS (
