@@ -8,7 +8,7 @@ export default defineConfig({
     maxWorkers: 2,
     projects: Object.entries(PGLITE_PACKAGES).map(([version, pglite]) => ({
       test: {
-        name: version,
+        name: `pg${version}`,
         provide: { pglite },
         include: [
           "server/compiler/**/*.test.ts",

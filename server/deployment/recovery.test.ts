@@ -1,7 +1,8 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { PATIENTLY } from "../cli/testing/cli";
+import { connect, disconnect } from "../database/connect";
 import { diagnose } from "../logs/doctor/diagnose";
 import { newFolder, startIn, startTestCluster, type TestCluster } from "../testing/cluster";
 import { openDatabase } from "../testing/database";
@@ -125,4 +126,21 @@ test("a crash that empties an unlogged table is noticed, even if the table is lo
     expect(await check(session(), "force")).toMatchObject({ reason: expect.stringContaining("unlogged") });
   }
   expect(await check(logged.session())).toMatchObject({ log_rows: 1 });
+});
+
+test("a URL that names both hosts follows a failover", async () => {
+  const database = await shop({}, SHOP, primary.url());
+  const standby = await standbyOf(primary, database);
+  const hosts = database.url.replace("@", `@${new URL(standby.url).host},`);
+  const db = connect(`${hosts}?target_session_attrs=read-write`);
+  onTestFinished(() => disconnect(db));
+  await refreshView(db, "sales");
+  await database.run(NEW_ORDER);
+  await standby.catchUp();
+  await primary.crash();
+  await standby.promote();
+  expect(await vi.waitFor(() => refreshView(db, "sales"), PATIENTLY)).toMatchObject({
+    method: "fast",
+    logRows: 1,
+  });
 });

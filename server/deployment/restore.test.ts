@@ -9,6 +9,7 @@ import { startPurge } from "../logs/purge/start";
 import { startTestCluster, type TestCluster } from "../testing/cluster";
 import { openDatabase, runOnce, testDatabase } from "../testing/database";
 import { postgresProgram, psql } from "../testing/programs";
+import { SPENDING } from "../testing/real-time";
 import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../testing/shop";
 import { expectEqualsQuery, refreshAndCompare } from "../testing/views";
 import { upgrade } from "../upgrade/upgrade";
@@ -28,6 +29,8 @@ const WITH_GAP = SHOP.replace("orders (id int,", "orders (gap int, id int,").rep
 );
 const RAILS = ["--schema-only", "--no-privileges", "--no-owner", "--exclude-table=tidemark.log_*_stone_*"];
 
+const LIVE = { name: "live", query: SPENDING, realTime: true };
+
 const check = (run, method = "fast") => refreshAndCompare(run, "sales", "TABLE expected", method);
 const dump = async (...args) => (await postgresProgram("pg_dump", args)).replace(/^\\(un)?restrict .*/gm, "");
 
@@ -41,10 +44,14 @@ test.each(["commit-scn", "timestamp"] as const)(
   "a dump with changes pending in a %s log, restored to a new cluster, takes writes and rebuilds once",
   async (log) => {
     const source = await shop({ log, refresh: "fast" }, WITH_GAP);
+    await createView(source.db, LIVE);
     await source.run(NEW_ORDER);
-    const { run, value } = await restore(await dump(source.url));
+    const withoutLogs = log === "timestamp" ? ["--exclude-table-data=tidemark.log_*_stone_*"] : [];
+    const { run, value } = await restore(await dump(...withoutLogs, source.url));
 
+    await expectEqualsQuery(run, "live", SPENDING);
     await run(everyKindOfWrite());
+    await expectEqualsQuery(run, "live", SPENDING);
     expect(await value("SELECT count(*) FROM sales")).toBe(3);
     expect(await run("SELECT method, reason FROM tidemark.refresh('sales')")).toEqual([
       { method: "complete", reason: expect.stringContaining("the database was restored") },
@@ -52,6 +59,7 @@ test.each(["commit-scn", "timestamp"] as const)(
     await expectEqualsQuery(run, "sales", "TABLE expected");
     await run(everyKindOfWrite());
     await run("SELECT tidemark.maintain()");
+    await expectEqualsQuery(run, "live", SPENDING);
     await check(run);
   },
 );
@@ -79,6 +87,7 @@ test.each([
   const source = await shop({ refresh: "fast", targetLag: "42s", uniqueIndexes: ["region"] }, WITH_GAP);
   await createView(source.db, { name: '"Top"', query: "SELECT region FROM sales ORDER BY spent DESC" });
   await createView(source.db, { name: "ids", query: "SELECT id FROM orders", refresh: "complete" });
+  await createView(source.db, LIVE);
   const settings = `SELECT tidemark.view_name(id), query, refresh_method, target_lag::text, pinned_settings, order_by,
     (SELECT count(*) FROM pg_index WHERE indrelid = format('tidemark.v%s_result', id)::regclass AND indisunique)
     FROM tidemark.mviews ORDER BY id`;
@@ -89,13 +98,14 @@ test.each([
   });
 
   expect(await upgrade(db)).toMatchObject({
-    recovered: ["public.sales", 'public."Top"', "public.ids"],
+    recovered: ["public.sales", 'public."Top"', "public.ids", "public.live"],
     failed: [],
   });
   expect(await run(settings)).toEqual(await source.run(settings));
   await expectEqualsQuery(run, '"Top"', "SELECT region FROM expected");
   await run(everyKindOfWrite());
   await check(run);
+  await expectEqualsQuery(run, "live", SPENDING);
   await createView(db, { name: "later", query: "SELECT note FROM orders" });
   expect(await diagnose(db)).toEqual([]);
   expect(await value("SELECT has_function_privilege('public', 'tidemark.maintain()', 'EXECUTE')")).toBe(

@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { catalogStatus } from "../catalog/status";
 import { scratchFolder } from "../cli/testing/cli";
 import { runRoundsOnce } from "../maintenance/run-rounds";
+import { realTimeShop } from "../testing/real-time";
 import { everyKindOfWrite, NEW_ORDER, shop } from "../testing/shop";
 import { refreshAndCompare } from "../testing/views";
 import { createView } from "../views/create";
@@ -54,11 +55,11 @@ const LATER_MIGRATION = {
 
 test("a later build migrates under load, keeps views, history and grants, and makes this one wait", async () => {
   const install = await laterBuild(LATER_MIGRATION);
-  const { db, run, value, session, createRole, check } = await shop();
+  const { db, run, value, session, createRole, check, read } = await realTimeShop();
   const monitor = await createRole();
-  await run(`GRANT USAGE ON SCHEMA tidemark TO ${monitor}; GRANT SELECT ON tidemark.views TO ${monitor};
+  await run(`GRANT USAGE ON SCHEMA tidemark TO ${monitor}; GRANT SELECT ON tidemark.views, sales TO ${monitor};
              ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO ${monitor}`);
-  const [writer, refresher] = [session(), session()];
+  const [writer, refresher, reader] = [session(), session(), session()];
   let isInstalling = true;
   let refreshes = 0;
   const load = async (work) => {
@@ -69,6 +70,7 @@ test("a later build migrates under load, keeps views, history and grants, and ma
       isInstalling = false;
     }),
     load(() => writer(everyKindOfWrite())),
+    load(() => read(reader)),
     load(async () => {
       await refresher("SELECT tidemark.refresh('sales')");
       refreshes++;
@@ -80,7 +82,9 @@ test("a later build migrates under load, keeps views, history and grants, and ma
   expect(await value("SELECT count(*) FROM pg_proc WHERE prosrc ~ '-- later' AND proname ~ '^log_'")).toBe(2);
   await check("force");
   await run(everyKindOfWrite());
+  expect(await read()).not.toMatch(/query/);
   await check();
+  expect(await session(monitor)("TABLE sales")).toHaveLength(3);
   expect(await session(monitor)("SELECT has_table_privilege('tidemark.views', 'SELECT') AS kept")).toEqual([
     { kept: true },
   ]);
