@@ -1,4 +1,4 @@
-import { RateLimiterMemory } from "rate-limiter-flexible";
+import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 import { serverLog } from "../configuration/shared";
 import { TidemarkError } from "../errors";
 
@@ -13,29 +13,38 @@ const shared = globalThis as { tidemarkFailures?: RateLimiterMemory };
 shared.tidemarkFailures ??= new RateLimiterMemory({ points: FAILURES_ALLOWED, duration: WINDOW_SECONDS });
 const failures = shared.tidemarkFailures;
 
+function refuseBeyond(count: RateLimiterRes | null, allowed: number): void {
+  if (!count || count.consumedPoints <= allowed || count.msBeforeNext <= 0) return;
+  throw new TidemarkError(
+    "too_many_attempts",
+    "Too many sign-ins from this address have failed.",
+    "Try again in a minute.",
+  );
+}
+
 /**
  * Runs a check, which fails by finding nothing, unless the client has failed too often. The right secret is
  * then refused like any other, or the guessing could go on. Each way of signing in has its own count, so a
  * script with an old token does not keep its neighbours from single sign-on.
  */
 export async function attempt<Found>(
-  way: "token" | "oidc",
+  way: "token" | "oidc" | "cookie",
   headers: Headers,
   check: () => Found | undefined | Promise<Found | undefined>,
 ): Promise<Found | undefined> {
   const client = headers.get(CLIENT_HEADER);
   const key = `${way} ${client}`;
-  const earlier = await failures.get(key);
-  if (earlier?.remainingPoints === 0 && earlier.msBeforeNext > 0) {
-    throw new TidemarkError(
-      "too_many_attempts",
-      "Too many sign-ins from this address have failed.",
-      "Try again in a minute.",
-    );
-  }
+  refuseBeyond(await failures.get(key), FAILURES_ALLOWED - 1);
   const found = await check();
-  if (found === undefined && (await failures.penalty(key)).consumedPoints === FAILURES_ALLOWED) {
+  // The count is read again, or guesses sent all at once would all be answered.
+  if (found !== undefined) {
+    refuseBeyond(await failures.get(key), FAILURES_ALLOWED - 1);
+    return found;
+  }
+  const count = await failures.penalty(key);
+  refuseBeyond(count, FAILURES_ALLOWED);
+  if (count.consumedPoints === FAILURES_ALLOWED) {
     serverLog()?.warn({ client, way }, "Refusing sign-ins from an address that has failed too often.");
   }
-  return found;
+  return undefined;
 }

@@ -4,7 +4,7 @@ import { configuration } from "../configuration/shared";
 import { attempt } from "./attempts";
 import { clearCookie, readCookie, writeCookie } from "./cookie";
 import type { Person } from "./roles";
-import { endSession, openSession, type Session, type SessionCookie } from "./session";
+import { admitSession, endSession, type Session, type SessionCookie } from "./session";
 import { bearerToken, findToken } from "./token";
 
 export interface Credential {
@@ -13,14 +13,15 @@ export interface Credential {
 }
 
 async function currentSession(): Promise<Session | undefined> {
-  return openSession((await readCookie("session")) ?? "", configuration());
+  const cookie = await readCookie("session");
+  return cookie ? admitSession(cookie, configuration(), await headers()) : undefined;
 }
 
 export async function checkToken(offered: string): Promise<NamedToken | undefined> {
   return attempt("token", await headers(), () => findToken(offered, configuration().tokens));
 }
 
-/** Who the current request proves to be from, if anybody. A session is never rate limited. */
+/** Who the current request proves to be from, if anybody. */
 export async function credential(): Promise<Credential | undefined> {
   const bearer = bearerToken(await headers());
   if (bearer !== undefined) {

@@ -2,7 +2,7 @@ import { sealData } from "iron-session";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { attempt, CLIENT_HEADER, FAILURES_ALLOWED } from "./attempts";
 import { identityOf, mappedRole } from "./claims";
-import { endSession, oidcSession, openSession, tokenSession } from "./session";
+import { admitSession, endSession, oidcSession, openSession, tokenSession } from "./session";
 import { sealingKey } from "./token";
 
 const ops = { name: "ops", role: "operator", token: "the token of the operators" };
@@ -42,6 +42,20 @@ describe("a token's session", () => {
     const as = (prefix) => personOf({ value: `${prefix}:${sealed}` }, settings);
     expect(await as(await label(ops))).toEqual({ name: "ops", role: "operator" });
     expect([await as(await label(dba)), await as("oidc")]).toEqual([undefined, undefined]);
+  });
+
+  test("is no way round the limit on guesses, and is not shut out by them", async () => {
+    const headers = new Headers({ [CLIENT_HEADER]: "guesser" });
+    const admit = (value) => admitSession(value, { tokens: [ops] }, headers);
+    const issued = (await tokenSession(ops)).value;
+    const sealedWith = async (guess, id) =>
+      `${issued.split(":")[0]}:${await sealData({ id }, { password: sealingKey("session", guess) })}`;
+    const fromBeforeRestart = await sealedWith(ops.token, "earlier");
+    expect(await admit(fromBeforeRestart)).toBeDefined();
+    for (let count = 0; count < FAILURES_ALLOWED; count++)
+      await admit(await sealedWith(`guess ${count}`, "1"));
+    expect(await admit(await sealedWith(ops.token, "guessed"))).toBeUndefined();
+    for (const known of [issued, fromBeforeRestart]) expect(await admit(known)).toBeDefined();
   });
 
   test("ends at sign-out, and the same token's others do not", async () => {
@@ -97,4 +111,11 @@ test("a client that fails too often is refused for a minute, and no other is", a
   expect([await from("b", "right"), await from("a", "right", "oidc")]).toEqual(["right", "right"]);
   vi.advanceTimersByTime(60_000);
   expect(await from("a", "right")).toBe("right");
+});
+
+test("guesses sent all at once get no more answers than one after another", async () => {
+  const headers = new Headers({ [CLIENT_HEADER]: "hasty" });
+  const guesses = [...Array(30), "right"].map((found) => attempt("token", headers, () => found));
+  const answered = (await Promise.allSettled(guesses)).filter(({ status }) => status === "fulfilled");
+  expect(answered).toHaveLength(FAILURES_ALLOWED);
 });

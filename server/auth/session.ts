@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { sealData, unsealData } from "iron-session";
 import type { Configuration, NamedToken, OidcSettings } from "../configuration/schema";
+import { attempt } from "./attempts";
 import { type Identity, mappedRole } from "./claims";
 import type { Person } from "./roles";
+import { sharedSet } from "./shared-set";
 import { sealingKey } from "./token";
 
 /** A cookie holds no role. That is looked up at each request, so it follows the configuration. */
@@ -24,6 +26,9 @@ const TOKEN_SECONDS = 14 * 24 * 3600;
 /** The provider is asked only at sign-in, so this is how long somebody whom it has removed may stay. */
 const OIDC_SECONDS = 8 * 3600;
 
+const genuineCookies = sharedSet("genuine cookies", TOKEN_SECONDS);
+const signedOut = sharedSet("signed out", TOKEN_SECONDS);
+
 const tokenKey = ({ token }: NamedToken): string => sealingKey("session", token);
 const oidcKey = (oidc: OidcSettings): string =>
   sealingKey("session", oidc.issuer, oidc.clientId, oidc.clientSecret);
@@ -32,14 +37,10 @@ const oidcKey = (oidc: OidcSettings): string =>
 const labelOf = ({ name }: NamedToken): string => sealingKey("label", name).slice(0, 16);
 const OIDC_LABEL = "oidc";
 
-// Actions, handlers and pages are bundled apart, and share nothing but the process.
-const shared = globalThis as { tidemarkSignedOut?: Set<string> };
-shared.tidemarkSignedOut ??= new Set();
-const signedOut = shared.tidemarkSignedOut;
-
 async function seal(label: string, password: string, seconds: number, data: Sealed): Promise<SessionCookie> {
-  const sealed = await sealData({ ...data, id: randomUUID() }, { password, ttl: seconds });
-  return { value: `${label}:${sealed}`, seconds };
+  const value = `${label}:${await sealData({ ...data, id: randomUUID() }, { password, ttl: seconds })}`;
+  genuineCookies.add(value);
+  return { value, seconds };
 }
 
 /** iron-session throws on some malformed seals, and gives an empty object for the others. */
@@ -70,8 +71,24 @@ export async function openSession(
   return name && role ? { id, person: { name, role } } : undefined;
 }
 
+/**
+ * A cookie can be sealed with a guess at a token, so unknown ones are rate limited as tokens are. One that this
+ * server has made or accepted before never is.
+ */
+export async function admitSession(
+  cookie: string,
+  settings: Pick<Configuration, "tokens" | "oidc">,
+  headers: Headers,
+): Promise<Session | undefined> {
+  if (genuineCookies.has(cookie)) return openSession(cookie, settings);
+  const session = await attempt("cookie", headers, () => openSession(cookie, settings)).catch(
+    () => undefined,
+  );
+  if (session) genuineCookies.add(cookie);
+  return session;
+}
+
 /** So that a copy of the cookie stops working too. */
 export function endSession({ id }: Session): void {
   signedOut.add(id);
-  setTimeout(() => signedOut.delete(id), TOKEN_SECONDS * 1000).unref();
 }

@@ -59,12 +59,14 @@ test("a variable's value is not read as YAML or for further variables", () => {
   expect(tokens[0].token).toBe(`${value}\${KEPT}`);
 });
 
-test("a file saved on Windows reads the same", async () => {
+test("a file saved on Windows or a Mac, or copied from a web page, reads the same", async () => {
   const clean = FILE.replace("${PASSWORD}", "x");
   const windows = `\uFEFF${clean.replaceAll("\n", "\r\n")}`;
   const expected = await load(clean);
   expect(await load(windows)).toEqual(expected);
   expect(await load(Buffer.from(windows, "utf16le"))).toEqual(expected);
+  expect(await load(clean.normalize("NFD").replaceAll("\n", "\r"))).toEqual(expected);
+  expect(await load(clean.replaceAll(" ", "\u00A0"))).toEqual(expected);
 });
 
 test.each([

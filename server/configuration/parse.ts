@@ -77,8 +77,10 @@ export function parseConfiguration(text: string, file: string, env: NodeJS.Proce
       ].join("\n"),
       "docs/configuration.md lists the settings.",
     );
+  // Text copied from a web page has no-break spaces, and the parser takes no lone CR for a line break.
+  const plain = text.replace(/\p{Zs}/gu, " ").replace(/\r\n?/g, "\n");
   // The failsafe schema keeps a token of digits, or a database named "no", as the text that was typed.
-  const document = parseDocument(text, { schema: "failsafe", lineCounter: lines, logLevel: "error" });
+  const document = parseDocument(plain, { schema: "failsafe", lineCounter: lines, logLevel: "error" });
   const syntax = syntaxFaults(document);
   const faults = syntax.length > 0 ? syntax : fillInVariables(document, env);
   if (faults.length > 0) throw refusal(faults);

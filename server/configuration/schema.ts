@@ -21,15 +21,15 @@ const proxy = z.string().superRefine((address, context) => {
   }
 });
 
-const database = z.strictObject({
-  name: z
-    .string()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,62}$/u, "Use up to 63 letters, digits, spaces, _, . and -."),
-  url: connectionUrl,
-});
+const name = z
+  .string()
+  .normalize()
+  .regex(/^\P{Cc}{1,100}$/u, "Use one line of up to 100 characters.");
+
+const database = z.strictObject({ name, url: connectionUrl });
 
 const token = z.strictObject({
-  name: z.string().regex(/^\P{Cc}{1,100}$/u, "Use one line of up to 100 characters."),
+  name,
   role: z.string().toLowerCase().pipe(z.enum(ROLES)),
   token: secret.regex(/^[ -~]*$/, "Use ASCII characters, as an HTTP header carries no others."),
 });

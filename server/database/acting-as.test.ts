@@ -1,10 +1,11 @@
 import { sql } from "drizzle-orm";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { settings } from "../catalog/schema/settings";
 import { commitAtOnce } from "../logs/purge/commit-at-once";
 import { testDatabase } from "../testing/database";
+import { throughPgBouncer } from "../testing/pgbouncer";
 import { actingAs } from "./acting-as";
-import { queryRow } from "./connect";
+import { connect, disconnect, queryRow } from "./connect";
 
 const WHO = "current_setting('tidemark.actor', true) || ' from ' || current_setting('tidemark.source', true)";
 const who = sql.raw(`SELECT ${WHO} AS who`);
@@ -23,8 +24,12 @@ test.each(["start", "O'Brien \\ 李 $1; --"])("%s is named in every kind of tran
   });
 });
 
-test("people who share a pool keep their own names, and leave none on it", async () => {
-  const { db } = await testDatabase();
+test.each([
+  ["a pool", async (url) => url],
+  ["PgBouncer", throughPgBouncer],
+])("people who share %s keep their own names, and leave none on it", async (_, route) => {
+  const db = connect(await route((await testDatabase()).url));
+  onTestFinished(() => disconnect(db));
   const names = Array.from({ length: 30 }, (_, index) => `person ${index}`);
   const seen = await Promise.all(names.map((name) => queryRow(actingAs(db, name), who)));
   expect(seen).toEqual(names.map((name) => ({ who: `${name} from dashboard` })));

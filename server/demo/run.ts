@@ -13,6 +13,7 @@ import { runTraffic } from "./traffic";
 export interface DemoSettings {
   folder: string;
   address: Address;
+  publicUrl?: string;
   logger: Logger;
   signal: AbortSignal;
   onReady(urls: { signInUrl: string; databaseUrl: string }): void;
@@ -34,7 +35,7 @@ function startDemoCluster(folder: string): Promise<Cluster> {
 
 async function serveShop(
   databaseUrl: string,
-  { address, logger, signal, onReady }: DemoSettings,
+  { address, publicUrl, logger, signal, onReady }: DemoSettings,
 ): Promise<void> {
   const db = connect(databaseUrl);
   const closing = new AbortController();
@@ -43,8 +44,10 @@ async function serveShop(
     // This database is the demo's own, so a newer build migrates it without asking.
     await upgrade(db);
     traffic = runTraffic(db, logger, closing.signal);
+    const { configuration, linkToken } = completeConfiguration(databaseUrl);
     await serve({
-      ...completeConfiguration(databaseUrl),
+      configuration: { ...configuration, publicUrl },
+      linkToken,
       address,
       maintenance: { logger, ...PACE },
       signal,

@@ -3,6 +3,7 @@ import type { Completed } from "../configuration/complete";
 import type { NamedDatabase } from "../configuration/schema";
 import { shareWithDashboard } from "../configuration/shared";
 import { connect, type Database, disconnect } from "../database/connect";
+import { describeError, TidemarkError } from "../errors";
 import { type MaintenanceOptions, startMaintenance } from "../maintenance/service";
 import { alertSettings } from "../monitoring/alerts/settings";
 import { startMonitoring } from "../monitoring/service";
@@ -14,6 +15,15 @@ export interface ServeSettings extends Completed {
   maintenance: MaintenanceOptions;
   signal: AbortSignal;
   onReady(signInUrl: string): void;
+}
+
+function openPool(database: NamedDatabase): NamedDatabase & { db: Database } {
+  try {
+    return { ...database, db: connect(database.url) };
+  } catch (error) {
+    const { code, message, hint } = describeError(error);
+    throw new TidemarkError(code, `Database ${database.name}: ${message}`, hint);
+  }
 }
 
 /** One database's background work, on a pool of its own so that it waits for no other. Returns what stops it. */
@@ -36,7 +46,7 @@ export async function serve(settings: ServeSettings): Promise<void> {
   const { configuration, linkToken, address, signal, onReady } = settings;
   if (signal.aborted) return;
   const stopping = once(signal, "abort");
-  const databases = configuration.databases.map((database) => ({ ...database, db: connect(database.url) }));
+  const databases = configuration.databases.map(openPool);
   shareWithDashboard(configuration, settings.maintenance.logger);
   const dashboard = await startDashboard(address, configuration);
   const stops = databases.map((database) => tend(database, settings));

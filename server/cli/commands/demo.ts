@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import { readConfig } from "../../config";
 import { packageRoot } from "../../paths";
+import { givenPublicUrl, PUBLIC_URL_OPTION } from "../configuration-options";
 import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
@@ -10,6 +11,7 @@ import { stopSignal } from "../stop-signal";
 
 interface DemoOptions extends ListenOptions {
   dataDir?: string;
+  publicUrl?: string;
 }
 
 /** Under root the server runs as nobody, who often cannot enter the checkout. Each checkout has its own. */
@@ -33,6 +35,7 @@ async function demo(options: DemoOptions): Promise<void> {
   await runDemo({
     folder,
     address,
+    publicUrl: await givenPublicUrl(options),
     logger: createLogger(options),
     signal,
     onReady: ({ signInUrl, databaseUrl }) =>
@@ -56,5 +59,6 @@ export function addDemo(program: Command): void {
       "--data-dir <folder>",
       "where the demo keeps its data (default: TIDEMARK_DEMO_DIR, then a folder of its own)",
     )
+    .option(...PUBLIC_URL_OPTION)
     .action((_, command: Command) => demo(command.optsWithGlobals()));
 }
