@@ -10,7 +10,7 @@ BEGIN
     SELECT b.view_id, min(b.oldest_change) AS since, min(b.log_id) FILTER (WHERE b.has_marker) AS marked_log
     FROM tidemark.reader_backlogs(view_ids) AS b GROUP BY b.view_id
   ), known AS MATERIALIZED (
-    SELECT v.id, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, coalesce(o.reason, q.reason) AS obstacle, f.message AS failure,
+    SELECT v.id, v.kind, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, coalesce(o.reason, q.reason) AS obstacle, f.message AS failure,
            CASE WHEN inspected IS NULL OR v.id = ANY (inspected) THEN NOT tidemark.view_is_intact(v.id) END AS is_gone,
            v.holds_logs AND (v.changes_unlogged OR v.id IN (SELECT r.view_id FROM tidemark.mlog_readers r)) AS is_followed,
            v.id IN (SELECT r.view_id FROM tidemark.running_refreshes() r) AS is_running
@@ -26,14 +26,14 @@ BEGIN
          -- Unusable outlasts the attempts to mend it, so that it does not come and go with each.
          CASE WHEN k.is_gone OR k.failure IS NOT NULL THEN 'unusable'
               WHEN k.is_running THEN 'refreshing'
-              WHEN k.last_refresh_at IS NULL THEN 'needs complete refresh'
+              WHEN k.last_refresh_at IS NULL AND k.kind = 'maintained' THEN 'needs complete refresh'
               WHEN NOT k.is_followed THEN 'unknown'
               WHEN k.obstacle IS NOT NULL OR k.marked_log IS NOT NULL THEN 'needs complete refresh'
               WHEN k.since IS NOT NULL OR k.changes_unlogged THEN 'stale'
               ELSE 'fresh' END,
          CASE WHEN k.is_gone THEN 'its objects were dropped by hand'
               WHEN k.failure IS NOT NULL THEN k.failure
-              WHEN k.last_refresh_at IS NULL THEN 'it has never been refreshed'
+              WHEN k.last_refresh_at IS NULL AND k.kind = 'maintained' THEN 'it has never been refreshed'
               WHEN NOT k.is_followed THEN 'it reads no log, so nothing says whether it is current'
               WHEN k.obstacle IS NOT NULL THEN k.obstacle
               WHEN k.marked_log IS NOT NULL THEN format('%s was truncated, or its log lacks a change', tidemark.log_name(k.marked_log))

@@ -18,6 +18,8 @@ export interface Candidate {
   runAt: number | null;
   isScheduled: boolean;
   isRefreshing: boolean;
+  /** A materialized view of PostgreSQL's, adopted or not. */
+  isNative?: boolean;
   /** The views beneath it that have nothing new for it yet. It waits while one of them is due. */
   comesAfter?: number[];
   expectedMs: number;
@@ -51,6 +53,7 @@ export function readCandidates(
                ${ms("coalesce(b.behind_since, v.created_at)")} AS "behindSince", ${ms("v.target_lag")} AS "targetMs",
                v.cron, v.time_zone AS "timeZone", CASE WHEN ${hasCome} THEN ${ms("v.next_run_at")} END AS "runAt",
                v.target_lag IS NOT NULL OR v.cron IS NOT NULL AS "isScheduled", b.is_refreshing AS "isRefreshing",
+               v.kind <> 'maintained' AS "isNative",
                coalesce(CASE WHEN b.state = 'needs complete refresh' THEN s.complete_ms END, s.last_ms, 0) AS "expectedMs",
                ${ms("o.retry_at")} AS "retryAt",
                CASE WHEN q.approved_at IS NOT NULL THEN 'approved'

@@ -13,14 +13,16 @@ async function cancelIfInTheWay(db: Database, pid: number, isStopping: boolean):
     sql`SELECT pg_cancel_backend(${pid}::integer)
         WHERE ${isStopping}::boolean OR EXISTS (
           SELECT FROM pg_locks
-          WHERE CASE WHEN locktype = 'relation' AND NOT granted THEN ${pid}::integer = ANY (pg_blocking_pids(pid)) END)`,
+          WHERE CASE WHEN locktype = 'relation' AND NOT granted AND mode <> 'AccessShareLock'
+                     THEN ${pid}::integer = ANY (pg_blocking_pids(pid)) END)`,
   );
   return cancelled.length > 0;
 }
 
 /**
  * Runs `work`, whose statements go to backend `pid`, and cancels them when the server stops or another
- * session waits for one of its table locks. The caller must hold that backend until this returns.
+ * session waits for one of its table locks. The caller must hold that backend until this returns. Readers do
+ * not count: only a native view's plain REFRESH makes them wait, and it would never finish if they cancelled it.
  */
 export async function givingWay<Result>(
   { db, signal }: Context,

@@ -28,6 +28,8 @@ function beneath(top: Candidate, views: Map<number, Candidate>, upstream: Upstre
 
 /** A view that reads no log is refreshed completely each time, so it keeps its own schedule if it has one. */
 function canServe(view: Candidate, reader: Candidate): boolean {
+  // Its application expects it to change only when asked, and its refresh may block readers.
+  if (view.isNative) return false;
   if (view.state !== "unknown") return true;
   return !view.isScheduled && view.expectedMs * 10 <= (reader.targetMs ?? Infinity);
 }

@@ -1,32 +1,41 @@
-import { scan } from "libpg-query";
+import { parse, scan } from "libpg-query";
+import { as, findAll } from "../../compiler/syntax/tree";
 
 type Token = { text: string; start: number; end: number };
 
-/** For each closing bracket, the place of the one that opened it. */
-function openers(tokens: Token[]): Map<number, number> {
+const ENDS_TARGET =
+  /^([,;]|FROM|WHERE|GROUP|HAVING|WINDOW|UNION|INTERSECT|EXCEPT|ORDER|LIMIT|OFFSET|FETCH|FOR)$/;
+
+/** Text to put after the token at a place. */
+type Addition = [place: number, text: string];
+
+/** Casts that change nothing, but keep the parser from reshaping what is in some brackets. */
+function idleCasts(words: string[]): Addition[] {
   const open: number[] = [];
-  const pairs = new Map<number, number>();
-  tokens.forEach(({ text }, place) => {
-    if (text === "(" || text === "[") open.push(place);
-    if (text === ")" || text === "]") pairs.set(place, open.pop() ?? 0);
+  return words.flatMap((word, place): Addition[] => {
+    if (word === "(" || word === "[") open.push(place);
+    if (word !== ")" && word !== "]") return [];
+    const around = [words[(open.pop() ?? 0) - 1], word, words[place + 1], words[place + 2]].join(" ");
+    // BETWEEN prints as an AND within an AND, which would be flattened.
+    if (/^\( \) (AND|OR) /.test(around)) return [[place, "::boolean"]];
+    // IN on a varchar prints as a cast of an array, which would be pushed down to the elements.
+    return around === "ARRAY ] ) ::" ? [[place, "::pg_catalog.anyarray"]] : [];
   });
-  return pairs;
 }
 
-/** A cast that changes nothing, if the bracket closed at `place` needs one to keep its shape. */
-function idleCast(words: string[], opened: number, place: number): string | undefined {
-  // BETWEEN prints as an AND within an AND, which the parser would flatten.
-  if (words[place] === ")" && words[opened - 1] === "(" && /^(AND|OR)$/.test(words[place + 1] ?? ""))
-    return "::boolean";
-  // IN on a varchar prints as a cast of an array, which the parser would push down to the elements.
-  const isCastArray = words[opened - 1] === "ARRAY" && words[place + 1] === ")" && words[place + 2] === "::";
-  if (!isCastArray || words[opened + 2] !== "::") return undefined;
-  const element = words.slice(opened + 3, place + 1);
-  const type = element.slice(
-    0,
-    element.findIndex((word) => /^[,\]([]$/.test(word)),
-  );
-  return /^[,\]]$/.test(element[type.length] ?? "") ? `::${type.join(" ")}[]` : undefined;
+/** A literal with no name prints as a cast, after whose type the parser would name it. */
+async function missingNames(printed: string, tokens: Token[], words: string[]): Promise<Addition[]> {
+  const places = new Map(tokens.map(({ start }, place) => [start, place]));
+  return findAll("ResTarget", await parse(printed)).flatMap(({ name, val, location = -1 }): Addition[] => {
+    let place = places.get(location);
+    if (name || place === undefined || !as("A_Const", as("TypeCast", val)?.arg)) return [];
+    for (let depth = 0; place < words.length; place++) {
+      const word = words[place] ?? "";
+      depth += Number(word === "(") - Number(word === ")");
+      if (depth < 0 || (depth === 0 && ENDS_TARGET.test(word))) break;
+    }
+    return [[place - 1, ' AS "?column?"']];
+  });
 }
 
 /**
@@ -36,12 +45,14 @@ function idleCast(words: string[], opened: number, place: number): string | unde
 export async function exactText(printed: string): Promise<string> {
   const { tokens } = await scan(printed);
   const words = tokens.map(({ text }) => text);
+  const additions = [...idleCasts(words), ...(await missingNames(printed, tokens, words))];
   return spliced(
     printed,
-    [...openers(tokens)].flatMap(([place, opened]) => {
-      const [text, at = 0] = [idleCast(words, opened, place), tokens[place]?.end];
-      return text ? { start: at, end: at, text } : [];
-    }),
+    additions.map(([place, text]) => ({
+      start: tokens[place]?.end ?? 0,
+      end: tokens[place]?.end ?? 0,
+      text,
+    })),
   );
 }
 
