@@ -6,6 +6,7 @@ import { Argument, Command } from "commander";
 import { startCluster } from "../server/local-postgres/cluster";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
+import { monitoring } from "./monitoring";
 import { realTime } from "./real-time";
 import { refresh } from "./refresh";
 import { scheduler } from "./scheduler";
@@ -21,6 +22,7 @@ const SUITES: Record<string, Suite> = {
   tpch,
   logs,
   scheduler,
+  monitoring,
 };
 
 /** Commits do not wait for the disk, which would hide the cost of capture. */

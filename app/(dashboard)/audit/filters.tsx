@@ -20,18 +20,19 @@ function useTime(key: string, label: string, onChange: () => void): [string | un
   const local =
     time && new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
   const input = (
-    <input
-      key={key}
-      type="datetime-local"
-      aria-label={label}
-      className="input w-auto"
-      max="9999-12-31T23:59"
-      defaultValue={local ?? ""}
-      onChange={({ target }) => {
-        setTime(target.value ? new Date(target.value) : null);
-        onChange();
-      }}
-    />
+    <label key={key} className="flex items-center gap-2 text-muted text-xs">
+      {label}
+      <input
+        type="datetime-local"
+        className="input w-auto"
+        max="9999-12-31T23:59"
+        defaultValue={local ?? ""}
+        onChange={({ target }) => {
+          setTime(target.value ? new Date(target.value) : null);
+          onChange();
+        }}
+      />
+    </label>
   );
   return [time?.toISOString(), input];
 }

@@ -67,6 +67,7 @@ test("a short lag is no alert, and one that comes and goes does not flap", async
 test("5,000 views that go late over two checks are one short message", async () => {
   const t = await alerting();
   const all = Array.from({ length: 5000 }, (_, n) => late(`public.v${n}`));
+  await t.run("ANALYZE tidemark.alerts");
   await t.during(20, all.slice(0, 2000));
   await t.during(140, all);
   expect(t.messages).toEqual([

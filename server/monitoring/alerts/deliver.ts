@@ -4,6 +4,7 @@ import { type Executor, queryRows } from "../../database/connect";
 import { type Context, sqlTime } from "../../maintenance/context";
 import { exclusively } from "../../maintenance/exclusively";
 import { composeMessage, type News, type Sender } from "./message";
+import { EXPECT_MANY } from "./reconcile";
 import { post, type Refusal, retryDelayMs, type Webhook } from "./webhook";
 
 /** News waits this long for more, which is longer than from one check to the next, but no longer than the gap. */
@@ -32,6 +33,7 @@ function untold(tx: Executor, key: string, now: SQL): Promise<Untold[]> {
 /** The message is out, so this waits for a check that holds these rows; giving up would send it again. */
 async function markTold(tx: Executor, key: string, news: Untold[]): Promise<void> {
   const told = JSON.stringify(news.map(({ id, change }) => ({ id, change })));
+  await tx.execute(EXPECT_MANY);
   await tx.execute(sql`SET LOCAL lock_timeout = 0`);
   await tx.execute(sql`SELECT pg_advisory_xact_lock(hashtextextended('tidemark alerts told', 0))`);
   await tx.execute(sql`

@@ -17,9 +17,12 @@ export const CLEAR_MS = 60_000;
 export const CLEAR_AFTER_RELAPSE_MS = 900_000;
 const HISTORY_KEPT = 20_000;
 
+/** Thousands of alerts arrive at once in a table that the planner knows as empty, and would be joined pair by pair. */
+export const EXPECT_MANY = sql`SELECT set_config('enable_nestloop', 'off', true), set_config('jit', 'off', true)`;
+
 /** Moves the alerts of `kinds` on, given all their conditions of now. Other kinds are unknown, and stay as they are. */
 export async function reconcile(
-  tx: Executor,
+  db: Executor,
   nowMs: number,
   kinds: AlertKind[],
   conditions: Condition[],
@@ -31,6 +34,7 @@ export async function reconcile(
   const matches = sql`(a.kind, a.subject) = (found.kind, found.subject)`;
   const isGone = sql`${isOpen} AND NOT EXISTS (SELECT FROM ${found} WHERE ${matches})`;
   const statements = [
+    EXPECT_MANY,
     // A lag grows by the second, and rewriting thousands of rows at each check would say nothing new.
     sql`UPDATE tidemark.alerts a SET message = found.message, clear_since = NULL FROM ${found}
         WHERE ${isOpen} AND ${matches} AND (a.clear_since IS NOT NULL
@@ -52,5 +56,7 @@ export async function reconcile(
     sql`DELETE FROM tidemark.alert_mutes WHERE until <= ${now}`,
     sql`DELETE FROM tidemark.alert_webhooks WHERE last_seen_at < ${now} - interval '7 days'`,
   ];
-  for (const statement of statements) await tx.execute(statement);
+  await db.transaction(async (tx) => {
+    for (const statement of statements) await tx.execute(statement);
+  });
 }
