@@ -93,13 +93,29 @@ test("a view waits for its interval, and for the database to rest", async () => 
     await expect(parseVerifyEvery(t.db, typed)).rejects.toMatchObject({ code: "invalid_duration" });
 });
 
-test("while the query runs, no other server starts one, a refresh goes through, and DDL ends it", async () => {
-  const t = await verified({ query: GATED.query }, GATED.schema);
-  await t.session()("SELECT pg_advisory_lock(1)");
+async function verifyUpToGate(t) {
+  const gatekeeper = t.session();
+  await gatekeeper("SELECT pg_advisory_lock(1)");
   const verifying = t.next();
   const waiting =
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
   await vi.waitFor(async () => expect(await t.value(waiting)).toBe(1), { timeout: 20_000 });
+  return { verifying, openGate: () => gatekeeper("SELECT pg_advisory_unlock(1)") };
+}
+
+test("a difference that a second comparison does not find is no alarm", async () => {
+  const t = await verified({ query: GATED.query }, GATED.schema);
+  await t.run("UPDATE tidemark.v1_result SET o2 = 5 WHERE o1 = 3");
+  const { verifying, openGate } = await verifyUpToGate(t);
+  await t.run("UPDATE tidemark.v1_result SET o2 = NULL WHERE o1 = 3");
+  await openGate();
+  await verifying;
+  expect(await t.last()).toMatchObject({ outcome: "equal" });
+});
+
+test("while the query runs, no other server starts one, a refresh goes through, and DDL ends it", async () => {
+  const t = await verified({ query: GATED.query }, GATED.schema);
+  const { verifying } = await verifyUpToGate(t);
   expect(await t.next()).toBe(false);
   await t.run(`SET lock_timeout = '10s'; ${NEW_ORDER}; SELECT tidemark.refresh('sales', 'fast')`);
   await t.run("ALTER TABLE orders ADD COLUMN added int");
