@@ -25,6 +25,7 @@ test("without a catalog it gives the compiler's own verdicts, reasons, tables an
     lying_call: "SELECT lying(n) FROM counts",
     pure_call: "SELECT twice(n), d FROM over_counts",
     from_text: "SELECT (n || '-01-01')::date AS day, count(DISTINCT d), sum(n) FROM counts GROUP BY 1",
+    from_varchar: "SELECT n::varchar(10)::timestamp(3) AS at FROM counts",
     unlogged: "SELECT * FROM scratch",
     recursive: "WITH RECURSIVE r (n) AS (SELECT n FROM counts UNION SELECT n + 1 FROM r WHERE n < 3) TABLE r",
     system: "SELECT relname FROM pg_class",

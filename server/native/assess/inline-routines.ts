@@ -35,7 +35,7 @@ function expansion(name: string, args: string[]): string {
   const statements = split(body.replace(/^\s*--.*$/gm, ""), ";").parts;
   const given = parameters.split(", ").map((parameter, place) => {
     const [variable, type] = parameter.split(" ");
-    return `(${args[place]})::${type} AS ${variable}`;
+    return `(${args[place]})${type === "anyelement" ? "" : `::${type}`} AS ${variable}`;
   });
   const declared = statements.flatMap((statement) => {
     const [, variable, type, value] = /^\s*(?:DECLARE\s+)?(\w+) (\S+) := (.*)/s.exec(statement) ?? [];

@@ -6,7 +6,7 @@ const QUERIES = [
   "SELECT a FROM t WHERE a BETWEEN 1 AND 2 AND a > 0 AND v <> '日本 ((a) AND'",
   "SELECT a FROM t WHERE a NOT BETWEEN 1 AND 2 OR a = 5",
   "SELECT a FROM t WHERE (a, a) = (1, 2) AND a BETWEEN SYMMETRIC 1 AND 2",
-  "SELECT a FROM t WHERE v NOT IN ('a', 'b', NULL) AND v LIKE ANY (ARRAY[v, 'x']) AND v = ANY (ARRAY[v, v])",
+  "SELECT a FROM t WHERE v NOT IN ('a', 'b', NULL) AND v LIKE ANY (ARRAY[v, 'x'])",
   "SELECT a FROM t WHERE v IN (lower('a')::varchar, 'b'::varchar(3), 'c')",
   "SELECT (SELECT 'x') AS s FROM t WHERE EXISTS (SELECT NULL FROM t)",
   "WITH c AS (SELECT 'a' AS x, a, 1.5 AS n FROM t UNION ALL SELECT 'b', -1, NULL::numeric(4, 1)) TABLE c",

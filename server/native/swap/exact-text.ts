@@ -19,7 +19,8 @@ function idleCasts(words: string[]): Addition[] {
     // BETWEEN prints as an AND within an AND, which would be flattened.
     if (/^\( \) (AND|OR) /.test(around)) return [[place, "::boolean"]];
     // IN on a varchar prints as a cast of an array, which would be pushed down to the elements.
-    return around === "ARRAY ] ) ::" ? [[place, "::pg_catalog.anyarray"]] : [];
+    const isOfVarchar = around === "ARRAY ] ) ::" && words[place - 1] === "varying";
+    return isOfVarchar ? [[place, "::pg_catalog.anyarray"]] : [];
   });
 }
 

@@ -1,6 +1,6 @@
 -- Some views, each once and after all that it reads. `with_upstream` adds the Tidemark views beneath them.
 CREATE OR REPLACE FUNCTION tidemark.upstream_first(view_ids integer[], with_upstream boolean) RETURNS integer[]
-LANGUAGE sql STABLE AS $$
+LANGUAGE sql STABLE SET jit = off AS $$
   WITH RECURSIVE
     edge (reader, id) AS (
       SELECT NULL::integer, unnest(view_ids)
