@@ -7,6 +7,7 @@ import { startCluster } from "../server/local-postgres/cluster";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
 import { monitoring } from "./monitoring";
+import { pages } from "./pages";
 import { realTime } from "./real-time";
 import { refresh } from "./refresh";
 import { scheduler } from "./scheduler";
@@ -22,6 +23,7 @@ const SUITES: Record<string, Suite> = {
   tpch,
   logs,
   scheduler,
+  pages,
   monitoring,
 };
 

@@ -113,6 +113,7 @@ CREATE TABLE "tidemark"."view_samples" (
 	"span_seconds" integer DEFAULT 0 NOT NULL,
 	"lag_seconds" double precision,
 	"pending_rows" bigint,
+	"standing" integer,
 	CONSTRAINT "view_samples_view_id_sampled_at_pk" PRIMARY KEY("view_id","sampled_at")
 );
 --> statement-breakpoint

@@ -64,13 +64,10 @@ test("a refresh that waits on a lock holds up neither polling nor other actions"
 }) => {
   await createShop(database, ["blocked", "free"]);
   await addOrders(database, 10);
-  await database.sql("CREATE MATERIALIZED VIEW native AS TABLE orders");
   const blocker = database.session();
   await blocker("BEGIN");
   await blocker("SELECT tidemark.refresh('blocked')");
   await visit("/views");
-  await expect(dba.rows(page, "Native materialized views")).toHaveText([/public\.native/]);
-  await expect(dba.rows(page, "Native materialized views").getByRole("button")).toHaveCount(0);
 
   await dba.button(page, "Refresh public.blocked").click();
   await dba.button(page, "Refresh public.free").dblclick();

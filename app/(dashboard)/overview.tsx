@@ -34,6 +34,13 @@ function FirstRun(): ReactNode {
           Create your first view
         </Link>
       </Allowed>
+      <p className="text-muted">
+        Already have materialized views?{" "}
+        <Link href="/native" className="link underline">
+          See which could be adopted
+        </Link>
+        .
+      </p>
     </section>
   );
 }

@@ -2,13 +2,18 @@
 
 import { z } from "zod";
 import { LOG_KINDS } from "@/server/catalog/schema/views";
+import { alterView } from "@/server/views/alter";
 import { createView } from "@/server/views/create";
 import { dropViewById, previewDrop } from "@/server/views/drop";
 import { explainQuery, explainView } from "@/server/views/explain";
-import { refreshView } from "@/server/views/refresh";
+import { findDependents } from "@/server/views/nested/dependents";
+import { refreshView, refreshViews } from "@/server/views/refresh";
 import { requireTypedName } from "@/server/views/typed-name";
 import { verifyView } from "@/server/views/verify";
+import { named, schedule, typedName } from "../_parts/action-inputs";
 import { operation } from "../_server/operation";
+
+const method = z.enum(["fast", "force", "complete"]);
 
 export const refreshAction = operation(
   "operator",
@@ -16,9 +21,7 @@ export const refreshAction = operation(
   (db, { view, method }) => refreshView(db, view, { method }),
 );
 
-export const explainViewAction = operation("viewer", z.object({ view: z.string() }), (db, { view }) =>
-  explainView(db, view),
-);
+export const explainViewAction = operation("viewer", named, (db, { view }) => explainView(db, view));
 
 export const explainQueryAction = operation("admin", z.object({ query: z.string() }), (db, { query }) =>
   explainQuery(db, query),
@@ -29,27 +32,39 @@ export const createViewAction = operation(
   z.object({
     name: z.string(),
     query: z.string(),
-    refresh: z.enum(["fast", "force", "complete"]),
+    refresh: method,
     log: z.enum(LOG_KINDS).optional(),
-    targetLag: z.string().nullish(),
+    ...schedule,
+    realTime: z.boolean().optional(),
+    indexes: z.array(z.string()).optional(),
+    uniqueIndexes: z.array(z.string()).optional(),
     allowPublication: z.boolean(),
   }),
   createView,
 );
 
-export const verifyAction = operation("operator", z.object({ view: z.string() }), (db, { view }) =>
-  verifyView(db, view),
+export const verifyAction = operation("operator", named, (db, { view }) => verifyView(db, view));
+
+export const previewDropAction = operation("admin", named, (db, { view }) => previewDrop(db, view));
+
+export const dropAction = operation("admin", typedName, async (db, typed) => {
+  await requireTypedName(db, typed, "dropped");
+  return dropViewById(db, typed.viewId);
+});
+
+export const refreshNestedAction = operation("operator", named, (db, { view }) =>
+  refreshViews(db, [view], { nested: true }),
 );
 
-export const previewDropAction = operation("admin", z.object({ view: z.string() }), (db, { view }) =>
-  previewDrop(db, view),
+export const refreshDependentsAction = operation(
+  "operator",
+  z.object({ table: z.string() }),
+  async (db, { table }) => refreshViews(db, await findDependents(db, table)),
 );
 
-export const dropAction = operation(
+/** These change what a view holds and what its readers run, hence the role. */
+export const alterViewAction = operation(
   "admin",
-  z.object({ viewId: z.int32(), typedName: z.string() }),
-  async (db, typed) => {
-    await requireTypedName(db, typed, "dropped");
-    return dropViewById(db, typed.viewId);
-  },
+  named.extend({ refresh: z.string().pipe(method).optional(), realTime: z.boolean().optional() }),
+  (db, { view, ...changes }) => alterView(db, view, changes),
 );

@@ -12,8 +12,10 @@ const PAGES = {
   "/": "Overview",
   "/logs": "Logs",
   "/views": "Views",
+  "/native": "Native",
   "/graph": "Graph",
   "/retention": "Retention",
+  "/scheduler": "Scheduler",
   "/rounds": "Rounds",
   "/doctor": "Doctor",
   "/alerts": "Alerts",
@@ -36,19 +38,16 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <header className="border-line border-b bg-surface">
-      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-8 px-3 max-md:pt-3 sm:px-6">
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-8 px-3 pt-3 sm:px-6">
         <Logo />
-        <nav
-          aria-label="Pages"
-          className="flex max-md:order-last max-md:flex-wrap max-md:w-full max-md:justify-between lg:gap-2"
-        >
+        <nav aria-label="Pages" className="-mx-2 order-last flex w-full flex-wrap lg:gap-2">
           {Object.entries(PAGES).map(([href, title]) => (
             <Link
               key={href}
               href={href}
               prefetch={false}
               aria-current={href === section ? "page" : undefined}
-              className="-mb-px border-transparent border-b-2 px-1 py-3.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-2"
+              className="-mb-px border-transparent border-b-2 px-2 py-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
             >
               {title}
             </Link>

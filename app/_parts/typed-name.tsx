@@ -8,11 +8,11 @@ interface TypedName {
 }
 
 /** The confirmation for what cannot be taken back. */
-export function useTypedName(name: string | undefined): TypedName {
+export function useTypedName(name: string | undefined, noun = "view"): TypedName {
   const [typedName, setTypedName] = useState("");
   const field = (
     <Field
-      label="Type the view's name to confirm"
+      label={`Type the ${noun}'s name to confirm`}
       help={<code className="wrap-anywhere whitespace-pre-wrap">{name}</code>}
     >
       {(attributes) => (

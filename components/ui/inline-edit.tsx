@@ -12,6 +12,15 @@ interface InlineEditProps {
   children(close: () => void): ReactNode;
 }
 
+export function EditableValue({ value, children }: { value: string; children: ReactNode }): ReactNode {
+  return (
+    <span className="flex items-center gap-2 md:w-64">
+      <span className="wrap-anywhere min-w-24 whitespace-normal font-medium md:min-w-32">{value}</span>
+      {children}
+    </span>
+  );
+}
+
 export function InlineEdit({ needs, subject, value, children }: InlineEditProps): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
@@ -23,11 +32,10 @@ export function InlineEdit({ needs, subject, value, children }: InlineEditProps)
 
   if (isEditing) return children(close);
   return (
-    <span className="flex items-center gap-2 md:w-64">
-      <span className="wrap-anywhere min-w-24 whitespace-normal font-medium md:min-w-32">{value}</span>
+    <EditableValue value={value}>
       <Button needs={needs} ref={button} aria-label={`Edit the ${subject}`} onClick={() => setEditing(true)}>
         Edit
       </Button>
-    </span>
+    </EditableValue>
   );
 }

@@ -28,22 +28,29 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
 export function Notice({
   tone,
   title,
+  action,
   children,
 }: {
   tone: Tone;
   title: string;
+  /** The button that deals with it. */
+  action?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   return (
     <div
       role={tone === "bad" ? "alert" : "status"}
       className={clsx(
-        "wrap-anywhere rounded-md border border-current/30 bg-current/5 px-3 py-2",
+        "wrap-anywhere flex flex-wrap items-center justify-between gap-x-4 gap-y-2 rounded-md border border-current/30 bg-current/5 px-3 py-2",
         TONE_TEXT[tone],
       )}
     >
-      <p className={clsx("whitespace-pre-line font-medium", tone === "neutral" && "text-ink")}>{title}</p>
-      {children && <div className="mt-0.5 whitespace-pre-line text-ink">{children}</div>}
+      <div className="min-w-0 flex-1 basis-48">
+        {" "}
+        <p className={clsx("whitespace-pre-line font-medium", tone === "neutral" && "text-ink")}>{title}</p>
+        {children && <div className="mt-0.5 whitespace-pre-line text-ink">{children}</div>}
+      </div>
+      {action && <div className="flex flex-wrap gap-2 text-ink">{action}</div>}
     </div>
   );
 }

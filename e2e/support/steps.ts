@@ -2,7 +2,8 @@ import { expect, type Locator, type Page } from "@playwright/test";
 
 // The DBA's path, one step a function. They know the pages and nothing of the database behind them.
 
-type Section = "Overview" | "Logs" | "Views" | "Native" | "Graph" | "Retention" | "Rounds" | "Doctor";
+type Section =
+  "Overview" | "Logs" | "Views" | "Native" | "Graph" | "Retention" | "Scheduler" | "Rounds" | "Doctor";
 
 export const panel = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
 
@@ -71,8 +72,8 @@ export async function fillNewView(
   await page.getByRole("textbox", { name: "SQL" }).fill(query);
   await page.getByLabel("Refresh method").selectOption({ label: method });
   if (logKind) await page.getByLabel("Log kind").selectOption({ label: logKind });
-  await page.getByLabel("Refresh only on demand").setChecked(targetLag === undefined);
-  if (targetLag !== undefined) await page.getByLabel("Target lag").fill(targetLag);
+  await page.getByLabel("Schedule", { exact: true }).selectOption(targetLag === undefined ? "demand" : "lag");
+  if (targetLag !== undefined) await page.getByLabel("Target lag", { exact: true }).fill(targetLag);
 }
 
 /** Ends on the new view's page. */

@@ -2,6 +2,7 @@ import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { StateBadge } from "@/app/_parts/view-status";
+import { Badge } from "@/components/ui/tone";
 import { NameLink } from "@/components/ui/values";
 import { formatBytes, formatSeconds } from "@/server/catalog/reads/format";
 import type { GraphNode } from "@/server/catalog/reads/graph/nodes";
@@ -25,6 +26,7 @@ function Health({ kind, view, log }: GraphNode): ReactNode {
     );
   }
   if (kind === "native") return "Native materialized view";
+  if (log?.captureStoppedAt) return <Badge tone="bad">Capture stopped</Badge>;
   return (
     <>
       <CapBadge alert={log?.capAlert ?? null} />
@@ -41,6 +43,7 @@ export function NodeCard({ data: { node, isFocus, onFocus } }: NodeProps<CardNod
         "card flex size-full flex-col justify-center gap-1 px-3",
         node.kind === "table" && "bg-page",
         node.kind === "native" && "border-muted border-dashed",
+        node.view?.standing === "broken" && "border-bad",
         isFocus && "ring-2 ring-accent",
       )}
     >

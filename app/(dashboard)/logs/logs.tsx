@@ -17,8 +17,9 @@ import type { LogRow } from "@/server/catalog/reads/logs";
 import { CapBadge } from "./cap-badge";
 import { Policy } from "./policy";
 
-function Holder({ holder, tableExists }: LogRow): ReactNode {
+function Holder({ holder, tableExists, captureStoppedAt }: LogRow): ReactNode {
   if (!tableExists) return <Badge tone="warn">Table is gone</Badge>;
+  if (captureStoppedAt) return <Badge tone="bad">Capture stopped</Badge>;
   return holder ? (
     <NameLink href={`/views/${holder.id}`} name={holder.name} />
   ) : (

@@ -34,3 +34,6 @@ export const formatGrowth = (bytesPerHour: number): string =>
   `${formatBytes(Math.round(bytesPerHour), true)}/h`;
 
 export const LOG_KIND_TITLES = { "commit-scn": "Commit-SCN", timestamp: "Timestamp" };
+
+export const expectedTime = (ms: number | null): string =>
+  ms === null ? "How long it will take is unknown." : `It is expected to take ${formatMs(ms)}.`;

@@ -3,6 +3,7 @@ import { type Executor, queryRows } from "../../database/connect";
 import { TidemarkError } from "../../errors";
 import type { LOG_KINDS } from "../schema/views";
 import { nameHas, type Page, type PageRequest, readPage } from "./paging";
+import { rankLogs } from "./rankings";
 
 export interface LogRow {
   id: number;
@@ -16,6 +17,8 @@ export interface LogRow {
   /** Purges included. Null until there is enough to go by. */
   bytesPerHour: number | null;
   stones: number;
+  readers: number;
+  captureStoppedAt: string | null;
   watermark: number | null;
   holder: { id: number; name: string } | null;
   lastPurgeAt: string | null;
@@ -30,7 +33,8 @@ export interface LogRow {
 export const logColumns = sql`
   l.id, l.table_name AS table, tidemark.log_base_table(l.id) IS NOT NULL AS "tableExists",
   l.row_count AS "rowCount", l.bytes, l.stones, l.purge_scn AS watermark,
-  l.bytes_per_hour AS "bytesPerHour", l.kind, l.cap_alert AS "capAlert",
+  l.bytes_per_hour AS "bytesPerHour", l.kind, l.cap_alert AS "capAlert", l.capture_stopped_at AS "captureStoppedAt",
+  (SELECT count(*) FROM tidemark.mlog_readers r WHERE r.log_id = l.id) AS readers,
   (SELECT json_build_object('id', r.view_id, 'name', held.name)
    FROM (SELECT l.held_by AS name OFFSET 0) AS held, tidemark.mlog_readers r
    WHERE r.log_id = l.id AND tidemark.view_name(r.view_id) = held.name AND tidemark.view_is_intact(r.view_id)
@@ -39,10 +43,11 @@ export const logColumns = sql`
   l.last_purge_scn AS "lastPurgeScn", l.last_purge_time AS "lastPurgeMs", l.last_purge_rows AS "lastPurgeRows",
   l.last_purge_trace_id AS "lastPurgeTraceId"`;
 
-export function listLogs(db: Executor, request: PageRequest): Promise<Page<LogRow>> {
+export async function listLogs(db: Executor, request: PageRequest): Promise<Page<LogRow>> {
   return readPage(db, request, {
-    from: sql`tidemark.logs WHERE ${nameHas(sql`table_name`, request)}`,
-    order: request.order === "name" ? sql`table_name, id` : sql`bytes DESC, table_name, id`,
+    from: sql`(SELECT id, table_name FROM tidemark.logs) AS named LEFT JOIN ${(await rankLogs(db)).rows} AS ranked USING (id)
+              WHERE ${nameHas(sql`table_name`, request)}`,
+    order: request.order === "name" ? sql`table_name, id` : sql`bytes DESC NULLS LAST, id`,
     row: sql`SELECT ${logColumns} FROM tidemark.logs l WHERE l.id = listed.id`,
   });
 }

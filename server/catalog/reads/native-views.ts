@@ -3,6 +3,7 @@ import type { Executor } from "../../database/connect";
 import { judge } from "../../native/assess/assess";
 import type { Verdict } from "../../native/assess/assess-view";
 import { type NativeFacts, nativeFacts } from "../../native/facts";
+import type { Schedule } from "../../views/schedule";
 import { nameHas, type Page, type PageRequest, readPage } from "./paging";
 
 interface Listed extends NativeFacts {
@@ -10,17 +11,20 @@ interface Listed extends NativeFacts {
   viewId: number | null;
   /** Why a refresh cannot be CONCURRENTLY, and so makes readers wait. */
   blocksReadersBecause: string | null;
+  schedule: Schedule | null;
 }
 
 export type NativeView = Listed & Pick<Verdict, "fast" | "reason">;
 
 export async function listNativeViews(db: Executor, request: PageRequest): Promise<Page<NativeView>> {
   const page = await readPage<Listed>(db, request, {
-    from: sql`(SELECT oid AS id, tidemark.qualified_name(oid) AS name FROM pg_catalog.pg_class
+    from: sql`(SELECT oid AS id, tidemark.qualified_name(oid) AS name, relpages FROM pg_catalog.pg_class
                WHERE relkind = 'm') AS native WHERE ${nameHas(sql`name`, request)}`,
-    order: sql`name`,
+    order: request.order === "largest" ? sql`relpages DESC, name` : sql`name`,
     row: sql`SELECT ${nativeFacts}, tidemark.native_id(c.oid) AS "viewId",
-                    tidemark.concurrent_obstacle(c.oid) AS "blocksReadersBecause"
+                    tidemark.concurrent_obstacle(c.oid) AS "blocksReadersBecause",
+                    (SELECT json_build_object('targetLag', target_lag::text, 'cron', cron, 'timeZone', time_zone)
+                     FROM tidemark.mviews WHERE id = (SELECT tidemark.native_id(c.oid))) AS schedule
              FROM pg_catalog.pg_class c WHERE c.oid = listed.id`,
     pageSize: 10,
   });

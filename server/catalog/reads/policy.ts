@@ -1,5 +1,5 @@
 import type { Executor } from "../../database/connect";
-import { type PolicyDefaults, readLogDefaults, readSystemDefaults } from "../../logs/policy/defaults";
+import { readLogDefaults, readSystemDefaults } from "../../logs/policy/defaults";
 import { LOG_FIELDS, type PolicyField, SYSTEM_FIELDS } from "../../logs/policy/fields";
 import {
   type LogSetting,
@@ -8,9 +8,16 @@ import {
   readSystemPolicy,
   type SystemSetting,
 } from "../../logs/policy/policy";
+import {
+  readSchedulerSettings,
+  SCHEDULER_FIELDS,
+  type SchedulerSetting,
+} from "../../maintenance/refresher/settings";
 
-export interface SettingRow extends PolicyValue, Pick<PolicyField, "meaning" | "unset"> {
-  name: LogSetting | SystemSetting;
+export interface SettingRow<Name = LogSetting | SystemSetting>
+  extends PolicyValue,
+    Pick<PolicyField, "meaning" | "unset"> {
+  name: Name;
   defaultValue: string | null;
   /** Completes "Give …". */
   expected: string;
@@ -23,11 +30,11 @@ export interface PolicySheet {
   slowdown?: number;
 }
 
-function describeSettings<Name extends SettingRow["name"]>(
+function describeSettings<Name extends string>(
   fields: Record<Name, PolicyField>,
   values: Record<Name, PolicyValue>,
-  defaults: PolicyDefaults,
-): SettingRow[] {
+  defaults: Partial<Record<string, string | null>>,
+): SettingRow<Name>[] {
   return (Object.keys(fields) as Name[]).map((name) => {
     const { meaning, unset, kind } = fields[name];
     const { expected, choices } = kind;
@@ -44,4 +51,8 @@ export async function readSystemPolicySheet(db: Executor): Promise<PolicySheet> 
   const settings = describeSettings(SYSTEM_FIELDS, await readSystemPolicy(db), await readSystemDefaults(db));
   // These columns hold their defaults as values, so only a difference shows that one was set.
   return { settings: settings.map((row) => ({ ...row, isInherited: row.value === row.defaultValue })) };
+}
+
+export async function readSchedulerSheet(db: Executor): Promise<SettingRow<SchedulerSetting>[]> {
+  return describeSettings(SCHEDULER_FIELDS, await readSchedulerSettings(db), {});
 }

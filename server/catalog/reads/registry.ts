@@ -3,8 +3,10 @@ import { z } from "zod";
 import { auditFilter, listAudit, listAuditActions } from "../../audit/read";
 import type { Database, Executor } from "../../database/connect";
 import { TidemarkError } from "../../errors";
+import { readPendingTasks } from "../../logs/backlog/pending-tasks";
 import { diagnose } from "../../logs/doctor/diagnose";
 import { readPurgeRun } from "../../logs/purge/read";
+import { readScheduler } from "../../maintenance/refresher/liveness";
 import { listAlerts, readAlerting } from "../../monitoring/alerts/read";
 import { listVerifications } from "../../monitoring/verify/read";
 import { readRefreshDetails } from "../../views/statistics/details";
@@ -15,15 +17,17 @@ import { readGraph } from "./graph/graph";
 import { readDatabaseStatus, readSamplerStatus } from "./health";
 import { listLogs, readLog } from "./logs";
 import { listNativeViews } from "./native-views";
-import { readLogPolicySheet, readSystemPolicySheet } from "./policy";
+import { readLogPolicySheet, readSchedulerSheet, readSystemPolicySheet } from "./policy";
 import { listPurgeRuns } from "./purge-runs";
 import { listRefreshes } from "./refresh-history";
 import { listRetention, summariseRetention } from "./retention";
 import { listRounds, listTasks, recentRounds } from "./rounds";
+import { listRebuilds, listRunningRefreshes } from "./scheduler";
 import { MEASURES, RANGES, readSeries } from "./series";
 import { readStatsLevelSetting } from "./stats-level";
 import { readVerdicts } from "./verdicts";
-import { listViews, readView } from "./views";
+import { readView } from "./view-detail";
+import { listViews } from "./views";
 
 export interface Read<Input = unknown, Result = unknown> {
   input: z.ZodType<Input>;
@@ -58,14 +62,29 @@ export const READS = {
   ),
   purges: read(byId.extend(paged), listPurgeRuns),
   purge: read(byId, (db, input) => readPurgeRun(db, input.id)),
-  views: read(z.object({ ...filtered, order: z.enum(["name", "worst"]).optional() }), listViews),
+  views: read(
+    z.object({
+      ...filtered,
+      order: z.enum(["name", "worst"]).optional(),
+      show: z.enum(["all", "attention", "paused"]).optional(),
+    }),
+    listViews,
+  ),
   view: read(byId, (db, input) => readView(db, input.id)),
+  pending: read(byId, (db, input) => readPendingTasks(db, input.id)),
+  scheduler: read(none, readScheduler),
+  "scheduler-settings": read(none, readSchedulerSheet),
+  running: read(none, listRunningRefreshes),
+  rebuilds: read(z.object(paged), listRebuilds),
   refreshes: read(byId.extend(paged), listRefreshes),
   refresh: read(z.object({ id: z.coerce.number().pipe(z.int()) }), (db, input) =>
     readRefreshDetails(db, input.id),
   ),
   "stats-level": read(byId.partial(), (db, input) => readStatsLevelSetting(db, input.id)),
-  "native-views": read(z.object(filtered), listNativeViews),
+  "native-views": read(
+    z.object({ ...filtered, order: z.enum(["largest", "name"]).optional() }),
+    listNativeViews,
+  ),
   retention: read(
     z.object({ ...filtered, order: z.enum(["name", "longest", "records"]).optional() }),
     listRetention,

@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { isNewestSample } from "./rankings";
 import { alignSamples, type Bucket, type Timeline } from "./timeline";
 
 const HOUR = 3600;
@@ -45,13 +46,17 @@ export interface SampleSeries extends Timeline {
 
 const SERIES_SHOWN = 6;
 
-/** Ranked by the newest samples alone, so that the cost does not grow with the range. */
+const CANDIDATES = 50;
+
+/** Chosen by the newest samples alone, so that the cost does not grow with the range. Their recent peaks keep the choice steady. */
 function worstFew({ samples, subjects, value }: (typeof MEASURES)[SeriesRequest["measure"]]): SQL {
   return sql`ARRAY(
-    SELECT id FROM ${samples} AS s
-    WHERE sampled_at >= (SELECT max(sampled_at) - interval '2 minutes' FROM ${samples} AS newest)
-      AND id IN (SELECT id FROM ${subjects} AS existing)
-    GROUP BY id ORDER BY max(${value}) DESC NULLS LAST, id LIMIT ${SERIES_SHOWN}::integer)`;
+    SELECT id FROM (SELECT id, sampled_at FROM ${samples} AS s WHERE ${isNewestSample(samples)}
+                    ORDER BY ${value} DESC NULLS LAST, id LIMIT ${CANDIDATES}::integer) AS candidate
+    WHERE EXISTS (SELECT FROM ${subjects} AS existing WHERE existing.id = candidate.id)
+    ORDER BY (SELECT max(${value}) FROM ${samples} AS s
+              WHERE s.id = candidate.id AND s.sampled_at >= candidate.sampled_at - interval '2 minutes') DESC NULLS LAST, id
+    LIMIT ${SERIES_SHOWN}::integer)`;
 }
 
 /** The ledger has the latest purge before a sample does. */

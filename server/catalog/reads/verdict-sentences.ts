@@ -1,3 +1,4 @@
+import type { SchedulerStatus } from "../../maintenance/refresher/liveness";
 import type { RoundLog } from "../../maintenance/rounds/round-log";
 import type { CapAlert } from "./cap-alerts";
 import { counted, formatBytes, formatSeconds, TASK_TITLES } from "./format";
@@ -11,12 +12,21 @@ export interface Verdict {
   severity: (typeof SEVERITIES)[number];
   headline: string;
   detail?: string;
+  /** The moment that the detail gives as an age. */
+  at?: string;
   /** The page that says more. */
   href: string;
   /** The view whose refresh would help. */
   refresh?: string;
   /** The view that could be released instead. */
   release?: string;
+  /** The view whose complete refresh waits. */
+  approve?: string;
+  /** The view that is paused. */
+  resume?: string;
+  /** The table whose capture is stopped. */
+  resumeCapture?: string;
+  resumeScheduler?: boolean;
   /** The log that could be purged. */
   purge?: { id: number; table: string };
 }
@@ -24,34 +34,7 @@ export interface Verdict {
 /** Nothing will refresh a view without a target, so after this long its hold on a log deserves a look. */
 const ON_DEMAND_PATIENCE_SECONDS = 60;
 
-const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
-
-/** For a view that has some trouble. */
-export function viewVerdict(view: ViewRow): Verdict {
-  const { name, state, stateReason, failure, lagSeconds, targetSeconds, pendingRows } = view;
-  const about = { key: `view ${view.id}`, href: `/views/${view.id}` };
-  const why = stateReason ? sentence(`The cause: ${stateReason}`) : undefined;
-  if (state === "unusable")
-    return { ...about, severity: "bad", headline: `${name} is unusable.`, detail: why };
-  const fixable = { ...about, refresh: name };
-  if (failure) {
-    return {
-      ...fixable,
-      severity: "bad",
-      headline: `The last refresh of ${name} failed.`,
-      detail: sentence(failure),
-    };
-  }
-  if (lagSeconds !== null && targetSeconds !== null && lagSeconds > targetSeconds) {
-    return {
-      ...fixable,
-      severity: "warn",
-      headline: `${name} is ${formatSeconds(lagSeconds)} behind, past its target of ${formatSeconds(targetSeconds)}.`,
-      detail: pendingRows ? `It has ${counted(pendingRows, "log row")} to read.` : why,
-    };
-  }
-  return { ...fixable, severity: "warn", headline: `${name} needs a complete refresh.`, detail: why };
-}
+export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 function growth({ bytesPerHour }: LogRow): string {
   if (bytesPerHour === null || bytesPerHour < 1000) return "";
@@ -68,14 +51,20 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
   const isOversize = log.bytes > sizeTarget;
   const isBehind = holder !== undefined && holder.state !== "fresh";
   const isHeldLong =
-    isBehind && (holder.lagSeconds ?? 0) > (holder.targetSeconds ?? ON_DEMAND_PATIENCE_SECONDS);
+    isBehind &&
+    (holder.cron
+      ? holder.standing === "late"
+      : (holder.lagSeconds ?? 0) > (holder.targetSeconds ?? ON_DEMAND_PATIENCE_SECONDS));
   const isOnTarget = isBehind && !isHeldLong && holder.lagSeconds !== null && holder.targetSeconds !== null;
   const details = [
     isOversize && `That is past the size target of ${formatBytes(sizeTarget)}.`,
     isBehind
       ? `${holder.name} holds it, last refreshed ${formatSeconds(holder.refreshedSecondsAgo ?? 0)} ago.`
       : `It has ${counted(log.rowCount, "row")}, and ${holder ? `${holder.name}, which sets its watermark, is fresh` : "no view holds it"}.`,
-    isBehind && holder.targetSeconds === null && "That view is refreshed only on demand.",
+    isBehind &&
+      holder.targetSeconds === null &&
+      `That view is refreshed ${holder.cron ? "on a cron schedule" : "only on demand"}.`,
+    isBehind && holder.paused && "That view is paused.",
     isOnTarget && "That view is within its target lag.",
   ];
   return {
@@ -83,6 +72,7 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
     severity: isOversize ? "bad" : isHeldLong ? "warn" : "neutral",
     headline: `The log of ${table} is ${size}${growth(log)}.`,
     detail: details.filter(Boolean).join(" "),
+    at: (isBehind && holder.lastRefreshAt) || undefined,
     refresh: isBehind && (isOversize || !isOnTarget) ? holder.name : undefined,
   };
 }
@@ -110,5 +100,34 @@ export function roundVerdict(
     headline: `The last ${TASK_TITLES[round.task].toLowerCase()} round ${failed ? "failed" : "met an error"}.`,
     detail: sentence(round.errorMessage ?? round.errorCode ?? "No cause was recorded"),
     href: `/rounds?task=${round.task}`,
+  };
+}
+
+export function captureVerdict({ id, table }: Pick<LogRow, "id" | "table">): Verdict {
+  return {
+    key: `log ${id}`,
+    severity: "bad",
+    headline: `Capture of ${table} is stopped.`,
+    detail: "Its writes are not logged, so its views cannot be refreshed fast.",
+    href: `/logs/${id}`,
+    resumeCapture: table,
+  };
+}
+
+/** Undefined while the scheduler is at work. */
+export function schedulerVerdict({ isAlive, isPaused }: SchedulerStatus): Verdict | undefined {
+  const about = { key: "scheduler", href: "/scheduler" };
+  const effect = "Views are refreshed only on demand, and their logs grow.";
+  if (!isAlive) {
+    const detail = `${effect} The output of tidemark serve gives the cause.`;
+    return { ...about, severity: "bad", headline: "No scheduler is running.", detail };
+  }
+  if (!isPaused) return undefined;
+  return {
+    ...about,
+    severity: "warn",
+    headline: "The scheduler is paused.",
+    detail: effect,
+    resumeScheduler: true,
   };
 }

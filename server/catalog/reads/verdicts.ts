@@ -1,18 +1,22 @@
 import { sql } from "drizzle-orm";
-import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
+import { readScheduler } from "../../maintenance/refresher/liveness";
 import { listCapAlerts } from "./cap-alerts";
 import { counted } from "./format";
 import { readSamplerStatus } from "./health";
+import { judgeViews } from "./judge-views";
 import { type LogRow, logColumns } from "./logs";
+import { rankLogs, rankViews } from "./rankings";
 import {
+  captureVerdict,
   capVerdict,
   logVerdict,
   roundVerdict,
   SEVERITIES,
+  schedulerVerdict,
   type Verdict,
-  viewVerdict,
 } from "./verdict-sentences";
-import { trouble, viewsById } from "./views";
+import { viewsById } from "./views";
 
 export interface Verdicts {
   views: number;
@@ -20,63 +24,16 @@ export interface Verdicts {
   verdicts: Verdict[];
 }
 
-interface ViewTally {
-  views: number;
-  troubled: number;
-  onTarget: number;
-  unknown: number;
-  worstIds: number[];
-}
-
-const VIEWS_NAMED = 5;
 /** The largest logs are judged; of those with nothing wrong, only the first few are mentioned. */
 const LOGS_JUDGED = 10;
 const CALM_LOGS_NAMED = 2;
-const CAP_ALERTS_NAMED = 5;
-
-function tallyViews(db: Executor): Promise<ViewTally> {
-  return queryRow<ViewTally>(
-    db,
-    sql`SELECT count(*) AS views, count(*) FILTER (WHERE trouble > 0) AS troubled,
-               count(*) FILTER (WHERE trouble = 0 AND target_lag IS NOT NULL) AS "onTarget",
-               count(*) FILTER (WHERE trouble = 0 AND target_lag IS NULL AND state = 'unknown') AS unknown,
-               to_json(coalesce((array_agg(id ORDER BY trouble DESC, lag DESC NULLS LAST, id)
-                                 FILTER (WHERE trouble > 0))[:${VIEWS_NAMED}::integer], '{}')) AS "worstIds"
-        FROM (SELECT v.id, v.state, v.lag, v.target_lag, ${trouble} AS trouble FROM tidemark.views v OFFSET 0) AS judged`,
-  );
-}
-
-function tallyVerdicts({ troubled, onTarget, unknown }: ViewTally, isWatched: boolean): Verdict[] {
-  const are = (count: number): string => `${counted(count, "view")} ${count === 1 ? "is" : "are"}`;
-  const unnamed = troubled - VIEWS_NAMED;
-  const verdicts: (Omit<Verdict, "href"> | false)[] = [
-    unnamed > 0 && {
-      key: "more",
-      severity: "warn",
-      headline: `Another ${are(unnamed)} in need of attention.`,
-    },
-    unknown > 0 && {
-      key: "unknown",
-      severity: "neutral",
-      headline: `${are(unknown)} of unknown freshness.`,
-      detail: "A view that reads no log cannot tell whether its tables have changed.",
-    },
-    onTarget > 0 && {
-      key: "on target",
-      severity: isWatched ? "good" : "neutral",
-      headline: `${are(onTarget)} within ${onTarget === 1 ? "its" : "their"} target lag.`,
-    },
-  ];
-  return verdicts
-    .filter((verdict) => verdict !== false)
-    .map((verdict) => ({ ...verdict, href: "/views?order=worst" }));
-}
+const LOGS_NAMED = 5;
 
 async function judgeLogs(db: Executor): Promise<Verdict[]> {
   const logs = await queryRows<LogRow & { sizeTarget: number }>(
     db,
     sql`SELECT ${logColumns}, (tidemark.policy_of(l.id)).size_target AS "sizeTarget" FROM tidemark.logs l
-        WHERE l.id = ANY (ARRAY(SELECT id FROM tidemark.logs ORDER BY bytes DESC, id LIMIT ${LOGS_JUDGED}::integer))
+        WHERE l.id = ANY (ARRAY(SELECT id FROM ${(await rankLogs(db)).rows} AS ranked ORDER BY bytes DESC, id LIMIT ${LOGS_JUDGED}::integer))
         ORDER BY l.bytes DESC, l.id`,
   );
   const holders = await viewsById(
@@ -94,12 +51,12 @@ async function judgeLogs(db: Executor): Promise<Verdict[]> {
     .filter(({ severity }, rank) => severity !== "neutral" || rank < CALM_LOGS_NAMED);
 }
 
-async function judgeCaps(db: Executor): Promise<Verdict[]> {
-  const alerts = (await listCapAlerts(db)).map(capVerdict);
-  const unnamed = alerts.splice(CAP_ALERTS_NAMED);
-  if (!unnamed[0]) return alerts;
-  const headline = `Another ${counted(unnamed.length, "log")} ${unnamed.length === 1 ? "is" : "are"} near or over a cap.`;
-  return [...alerts, { key: "more caps", severity: unnamed[0].severity, headline, href: "/logs" }];
+/** Names the first few logs and counts the rest. `state` completes "Another 3 logs are …". */
+function fewOf(verdicts: Verdict[], key: string, state: string): Verdict[] {
+  const unnamed = verdicts.slice(LOGS_NAMED);
+  if (!unnamed[0]) return verdicts;
+  const headline = `Another ${counted(unnamed.length, "log")} ${unnamed.length === 1 ? "is" : "are"} ${state}.`;
+  return [...verdicts.slice(0, LOGS_NAMED), { key, severity: unnamed[0].severity, headline, href: "/logs" }];
 }
 
 async function judgeRounds(db: Executor): Promise<Verdict[]> {
@@ -112,17 +69,32 @@ async function judgeRounds(db: Executor): Promise<Verdict[]> {
   return rounds.map(roundVerdict);
 }
 
+async function judgeCapture(db: Executor): Promise<Verdict[]> {
+  const stopped = await queryRows<Pick<LogRow, "id" | "table">>(
+    db,
+    sql`SELECT id, table_name AS table FROM tidemark.logs
+        WHERE id = ANY (ARRAY(SELECT log_id FROM tidemark.capture_stops WHERE phase = 'stopped')) AND capture_stopped_at IS NOT NULL
+        ORDER BY id`,
+  );
+  return fewOf(stopped.map(captureVerdict), "more stops", "not being written");
+}
+
 export async function readVerdicts(db: Executor): Promise<Verdicts> {
-  const tally = await tallyViews(db);
-  const caps = await judgeCaps(db);
-  const verdicts = [
-    ...caps,
-    ...(await viewsById(db, tally.worstIds)).map(viewVerdict),
-    // A log has one verdict, and its cap comes first.
-    ...(await judgeLogs(db)).filter((log) => !caps.some(({ key }) => key === log.key)),
+  const views = await rankViews(db);
+  const scheduler = views.total > 0 ? schedulerVerdict(await readScheduler(db)) : undefined;
+  const isWatched = !scheduler && !(await readSamplerStatus(db)).isStopped;
+  const { worst, counts } = await judgeViews(db, views, isWatched);
+  const all = [
+    ...(scheduler ? [scheduler] : []),
+    ...(await judgeCapture(db)),
+    ...fewOf((await listCapAlerts(db)).map(capVerdict), "more caps", "near or over a cap"),
+    ...worst,
+    ...(await judgeLogs(db)),
     ...(await judgeRounds(db)),
-    ...tallyVerdicts(tally, !(await readSamplerStatus(db)).isStopped),
+    ...counts,
   ];
+  // A log has one verdict: the first, which is the most pressing.
+  const verdicts = all.filter(({ key }, index) => all.findIndex((other) => other.key === key) === index);
   const rank = ({ severity }: Verdict): number => SEVERITIES.indexOf(severity);
-  return { views: tally.views, verdicts: verdicts.sort((a, b) => rank(a) - rank(b)) };
+  return { views: views.total, verdicts: verdicts.sort((a, b) => rank(a) - rank(b)) };
 }

@@ -89,6 +89,8 @@ export const viewSamples = tidemark.table(
     /** NULL when unknown, as before the first refresh. */
     lagSeconds: doublePrecision(),
     pendingRows: bigint({ mode: "number" }),
+    /** An index into STANDINGS, so the peak is the worst. */
+    standing: integer(),
   },
   (table) => [
     primaryKey({ columns: [table.viewId, table.sampledAt] }),

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { AdoptionPlan, AdoptOptions } from "../../native/adopt/plan";
+import { callLine } from "../../native/wording";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
@@ -21,10 +22,7 @@ interface Options extends GlobalOptions, ConfirmOptions, ViewSettingOptions {
 function describeCalls({ replace, calls, notSearched }: AdoptionPlan): string[] {
   if (!replace) return [];
   return section("Calls that must change to tidemark.refresh(), or go:", [
-    ...calls.map(
-      ({ source, place, statement, isCertain }) =>
-        `${source} ${place}${isCertain ? "" : " (perhaps)"}: ${statement}`,
-    ),
+    ...calls.map(callLine),
     ...(calls.length === 0 ? ["None was found."] : []),
     `Not searched: ${[...notSearched, "your application's code"].join(", ")}.`,
   ]);

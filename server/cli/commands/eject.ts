@@ -1,23 +1,15 @@
 import type { Command } from "commander";
 import type { Ejection } from "../../native/eject";
 import type { Affected } from "../../native/swap/survey";
+import { dependentLine } from "../../native/wording";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { withCatalog } from "../with-database";
 
-const EFFECTS: Record<Affected["effect"], string> = {
-  rebuilt: "built again, and so refreshed",
-  repointed: "kept",
-  recompiled: "compiled again; its next refresh is complete",
-};
-
 export function describeDependents(dependents: Affected[]): string[] {
-  return section(
-    "Dependents:",
-    dependents.map(({ kind, name, effect }) => `${kind} ${name}: ${EFFECTS[effect]}`),
-  );
+  return section("Dependents:", dependents.map(dependentLine));
 }
 
 export function describeAftermath({ name, needsRefreshing }: Ejection): string[] {

@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
+import { standingRank } from "../../catalog/reads/standing";
 import { logSamples, viewSamples } from "../../catalog/schema/maintenance";
 import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../../logs/backlog/all-pending-rows";
 
@@ -24,12 +25,10 @@ export const SERIES: Series[] = [
     name: "view samples",
     table: viewSamples,
     idColumn: "view_id",
-    measures: ["lag_seconds", "pending_rows"],
+    measures: ["lag_seconds", "pending_rows", "standing"],
     reading: sql`
-      SELECT id, CASE WHEN last_refresh_at IS NOT NULL THEN greatest(extract(epoch FROM statement_timestamp() - behind_since), 0) END,
-             ${COUNTED_TOGETHER}
-      FROM (SELECT b.view_id AS id, b.*, s.last_refresh_at
-            FROM tidemark.view_backlogs(NULL, inspected => '{}') AS b LEFT JOIN tidemark.mview_states s USING (view_id)) AS views
+      SELECT id, extract(epoch FROM lag), ${COUNTED_TOGETHER}, standing
+      FROM (SELECT v.id, v.state, v.lag, ${standingRank} AS standing FROM tidemark.views v OFFSET 0) AS views
       ${WITH_ALL_PENDING_ROWS}`,
   },
 ];

@@ -8,31 +8,38 @@ import { DialogForm } from "@/components/ui/dialog-form";
 import { Modal } from "@/components/ui/modal";
 import { Loaded } from "@/components/ui/panel";
 import { Notice } from "@/components/ui/tone";
+import type { ViewRow } from "@/server/catalog/reads/views";
 
 interface DropProps {
-  view: { id: number; name: string };
+  view: Pick<ViewRow, "id" | "name" | "kind">;
   onDropped(): void;
   onClose(): void;
 }
 
 export function DropDialog({ view, onDropped, onClose }: DropProps): ReactNode {
+  const isNative = view.kind === "native";
+  const verb = isNative ? "Stop managing" : "Drop";
   const preview = useAnswer(previewDropAction, { view: view.name }, ["drop", view.id]);
   const { typedName, isConfirmed, field } = useTypedName(view.name);
   const drop = useAction(dropAction, {
     onDone({ name }) {
-      toast.success(`Dropped ${name}.`);
+      toast.success(isNative ? `Tidemark no longer manages ${name}.` : `Dropped ${name}.`);
       onClose();
       onDropped();
     },
   });
   return (
     <Modal
-      title={`Drop ${view.name}`}
-      description="Its rows, indexes, grants and refresh history go, and queries that read it will fail. Its tables keep their rows."
+      title={`${verb} ${view.name}`}
+      description={
+        isNative
+          ? "It loses its schedule and refresh history. The materialized view itself stays."
+          : "Its rows, indexes, grants and refresh history go, and queries that read it will fail. Its tables keep their rows."
+      }
       onClose={onClose}
     >
       <DialogForm
-        verb="Drop"
+        verb={verb}
         isHarmful
         isReady={isConfirmed && preview.data !== undefined}
         state={drop}

@@ -1,6 +1,8 @@
 import { type ReactNode, useId } from "react";
+import { draftOf, type ScheduleDraft, ScheduleFields } from "@/app/_parts/schedule/fields";
 import { useRead } from "@/components/data/use-read";
 import { SqlEditor } from "@/components/editor/sql-editor";
+import { Checkbox } from "@/components/ui/checkbox";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { LOG_KIND_TITLES } from "@/server/catalog/reads/format";
 
@@ -24,8 +26,10 @@ export interface Draft {
   query: string;
   refresh: keyof typeof METHODS;
   log: keyof typeof LOG_HELP;
-  targetLag: string;
-  onDemand: boolean;
+  schedule: ScheduleDraft;
+  realTime: boolean;
+  index: string;
+  unique: string;
 }
 
 export const EMPTY_DRAFT: Draft = {
@@ -33,8 +37,10 @@ export const EMPTY_DRAFT: Draft = {
   query: "",
   refresh: "force",
   log: "",
-  targetLag: "",
-  onDemand: false,
+  schedule: draftOf({}),
+  realTime: false,
+  index: "",
+  unique: "",
 };
 
 export function DraftFields({
@@ -46,7 +52,7 @@ export function DraftFields({
 }): ReactNode {
   const helpId = useId();
   const names = useRead("completions", {}, NAMES_POLL_MS).data;
-  const bind = (key: "name" | "refresh" | "log" | "targetLag"): object => ({
+  const bind = (key: "name" | "refresh" | "log" | "index" | "unique"): object => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ [key]: event.target.value }),
   });
@@ -68,6 +74,14 @@ export function DraftFields({
           One SELECT. For a fast refresh, each table that it reads gains triggers and a log.
         </p>
       </div>
+      <ScheduleFields
+        draft={draft.schedule}
+        usualLag="5 min for a view that reads a log"
+        onChange={(schedule) => onChange({ schedule })}
+      />
+      <Checkbox isOn={draft.realTime} onChange={(realTime) => onChange({ realTime })}>
+        Real-time: a plain SELECT gives the current answer, whatever is pending
+      </Checkbox>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Refresh method" help={METHODS[draft.refresh]}>
           {(field) => (
@@ -80,39 +94,27 @@ export function DraftFields({
             </select>
           )}
         </Field>
-        <Field label="Target lag" help="Such as 30s or 1 hour. If empty, 5 min for a view that reads a log.">
-          {(field) => (
-            <input
-              {...field}
-              {...bind("targetLag")}
-              disabled={draft.onDemand}
-              className="input disabled:opacity-50"
-            />
-          )}
+        {draft.refresh !== "complete" && (
+          <Field label="Log kind" help={LOG_HELP[draft.log]}>
+            {(field) => (
+              <select {...field} {...bind("log")}>
+                <option value="">Default</option>
+                {Object.entries(LOG_KIND_TITLES).map(([kind, title]) => (
+                  <option key={kind} value={kind}>
+                    {title}
+                  </option>
+                ))}
+              </select>
+            )}
+          </Field>
+        )}
+        <Field label="Index" help="Optional. Its columns, such as day, region.">
+          {(field) => <input {...field} {...bind("index")} {...VERBATIM} required={false} />}
+        </Field>
+        <Field label="Unique index" help="Optional. A duplicate makes the view unusable.">
+          {(field) => <input {...field} {...bind("unique")} {...VERBATIM} required={false} />}
         </Field>
       </div>
-      <label className="flex items-center gap-2">
-        <input
-          type="checkbox"
-          checked={draft.onDemand}
-          onChange={(event) => onChange({ onDemand: event.target.checked })}
-        />
-        Refresh only on demand; its logs grow in between
-      </label>
-      {draft.refresh !== "complete" && (
-        <Field label="Log kind" help={LOG_HELP[draft.log]}>
-          {(field) => (
-            <select {...field} {...bind("log")}>
-              <option value="">Default</option>
-              {Object.entries(LOG_KIND_TITLES).map(([kind, title]) => (
-                <option key={kind} value={kind}>
-                  {title}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
-      )}
     </>
   );
 }

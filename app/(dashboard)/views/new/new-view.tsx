@@ -4,6 +4,7 @@ import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { toast } from "sonner";
 import { createViewAction } from "@/app/_actions/views";
 import { usePublicationConsent } from "@/app/_parts/publication-consent";
+import { scheduleOf } from "@/app/_parts/schedule/fields";
 import { toastProblem, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { useNavigate } from "@/components/ui/link";
@@ -29,11 +30,13 @@ export function NewView(): ReactNode {
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    const { onDemand, targetLag, log, ...view } = draft;
+    const { schedule, index, unique, log, ...view } = draft;
     create.run({
       ...view,
       log: log && view.refresh !== "complete" ? log : undefined,
-      targetLag: onDemand ? null : targetLag.trim() || undefined,
+      ...scheduleOf(schedule),
+      indexes: index.trim() ? [index] : [],
+      uniqueIndexes: unique.trim() ? [unique] : [],
       allowPublication,
     });
   }

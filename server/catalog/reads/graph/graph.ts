@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../../database/connect";
-import { worstViewIds } from "../standings";
+import { worstViewIds } from "../rankings";
 import { type Edge, edgesInto, edgesOutOf } from "./edges";
 import { describeNodes, type GraphNode } from "./nodes";
 

@@ -9,7 +9,7 @@ export interface GraphNode {
   kind: "table" | "view" | "native";
   view?: ViewRow;
   /** A table's log, if it has one. */
-  log: Pick<LogRow, "id" | "bytes" | "capAlert"> | null;
+  log: Pick<LogRow, "id" | "bytes" | "capAlert" | "captureStoppedAt"> | null;
 }
 
 export async function describeNodes(db: Executor, oids: number[]): Promise<GraphNode[]> {
@@ -23,7 +23,7 @@ export async function describeNodes(db: Executor, oids: number[]): Promise<Graph
                FROM (SELECT DISTINCT log_id FROM tidemark.mlog_readers WHERE view_id IN (SELECT id FROM shown)) AS read)
         SELECT oid::bigint, tidemark.qualified_name(oid) AS name, id AS "viewId",
                CASE WHEN id IS NOT NULL THEN 'view' WHEN relkind = 'm' THEN 'native' ELSE 'table' END AS kind,
-               (SELECT json_build_object('id', l.id, 'bytes', l.bytes, 'capAlert', l.cap_alert)
+               (SELECT json_build_object('id', l.id, 'bytes', l.bytes, 'capAlert', l.cap_alert, 'captureStoppedAt', l.capture_stopped_at)
                 FROM logged JOIN tidemark.logs l ON l.id = logged.log_id WHERE logged.base = shown.oid LIMIT 1) AS log
         FROM shown ORDER BY name`,
   );

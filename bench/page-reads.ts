@@ -1,0 +1,70 @@
+import { findRead, type ReadInput, type ReadName, runRead } from "../server/catalog/reads/registry";
+import type { Database } from "../server/database/connect";
+import { elapsed, median } from "./harness";
+
+type Request = { [Name in ReadName]: [Name, ReadInput<Name>] }[ReadName];
+
+const EVERY_PAGE: Request[] = [
+  ["status", {}],
+  ["sampler", {}],
+  ["scheduler", {}],
+];
+const range = "15m";
+const id = 1;
+
+/** What each page polls. */
+export const PAGES: Record<string, Request[]> = {
+  Overview: [
+    ["verdicts", {}],
+    ["series", { measure: "log-bytes", range }],
+    ["series", { measure: "view-lag", range }],
+  ],
+  Logs: [
+    ["logs", {}],
+    ["series", { measure: "log-bytes", range }],
+    ["policy", {}],
+  ],
+  "A log": [
+    ["log", { id }],
+    ["series", { measure: "log-bytes", range, id }],
+    ["policy", { id }],
+    ["purges", { id }],
+  ],
+  "Views by name": [["views", {}]],
+  "Views, worst first": [["views", { order: "worst" }]],
+  "Views, filtered": [["views", { search: "report_1" }]],
+  "A view": [
+    ["view", { id }],
+    ["series", { measure: "view-lag", range, id }],
+    ["refreshes", { id }],
+    ["pending", { id }],
+    ["stats-level", { id }],
+  ],
+  Native: [["native-views", {}]],
+  Graph: [["graph", {}]],
+  Retention: [
+    ["retention", {}],
+    ["retention-summary", {}],
+    ["stats-level", {}],
+  ],
+  Scheduler: [
+    ["running", {}],
+    ["rebuilds", {}],
+    ["scheduler-settings", {}],
+  ],
+  Rounds: [
+    ["tasks", {}],
+    ["rounds", { task: "log_purge" }],
+    ["recent-rounds", { task: "log_purge" }],
+  ],
+};
+
+/** The median milliseconds of one poll of a page, its reads made one after another. */
+export async function timePage(db: Database, requests: Request[]): Promise<number> {
+  const poll = async (): Promise<void> => {
+    for (const [name, input] of [...EVERY_PAGE, ...requests]) await runRead(db, findRead(name), input);
+  };
+  const times: number[] = [];
+  for (let round = 0; round < 9; round++) times.push(await elapsed(poll));
+  return median(times);
+}
