@@ -12,6 +12,9 @@ const PAGES = [
   "/views",
   "/views/1",
   "/views/new",
+  "/native",
+  "/graph",
+  "/scheduler",
   "/retention",
   "/rounds",
   "/doctor",
@@ -61,6 +64,7 @@ for (const { colorScheme, viewport } of SCREENS) {
     );
     await database.sql("SELECT tidemark.refresh('totals'), tidemark.save_alerts()");
     await database.sql("CREATE TABLE tidemark.log_99 ()");
+    await database.sql("CREATE MATERIALIZED VIEW native AS TABLE orders");
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     for (const pathname of PAGES) {
@@ -74,6 +78,7 @@ for (const { colorScheme, viewport } of SCREENS) {
     await expectUsableDialog(page, button(page, "Details").first());
     await expectUsableDialog(page, button(page, "Release public.totals"));
     await expectUsableDialog(page, button(page, "Purge statistics…"));
+    await expectUsableDialog(page, button(page, "Edit the schedule"));
     await offerPurge(page, "public.orders");
     await expectUsable(page);
     await page.keyboard.press("Escape");

@@ -84,6 +84,9 @@ test("the analysis lists every reader, its position, and whether it counts", asy
   );
   await expect(row(page, "Readers", "public.ahead")).toContainText(`${await scn("public.ahead")}Counts`);
   await expect(row(page, "Readers", "public.unfilled")).toContainText("Left outIt has never been refreshed.");
+  const picture = page.getByRole("figure", { name: "Stones along the SCN axis" });
+  await expect(picture).toContainText(`Watermark, SCN ${await scn("public.totals")}`);
+  await expect(picture.getByRole("link")).toHaveText(["public.totals", "public.ahead"]);
   await page.getByText("Each stone's figures").click();
   await expect(rows(page, "Stones")).toHaveCount(Number(await sql("SELECT count(*) FROM tidemark.stones")));
 

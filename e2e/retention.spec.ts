@@ -49,3 +49,31 @@ test("shortening a period says how many records will go, and the next round remo
   await expect(await editRetention(page, "public.totals", "default")).toContainText(/18 days.*Inherited/);
   expect(await periods()).toEqual([18, 18]);
 });
+
+test("a bulk edit shows its effect, and is refused whole over somebody's newer edit", async ({
+  page,
+  visit,
+  database,
+}) => {
+  const { sql } = database;
+  await createShop(database, ["daily", "totals", "weekly"]);
+  await sql("UPDATE tidemark.refresh_stats SET started_at = now() - interval '9 days'");
+  const periods = (): Promise<unknown> =>
+    sql("SELECT array_agg(retention_period ORDER BY name) FROM tidemark.views");
+  await visit("/retention");
+  await page.getByLabel("Select public.daily").check();
+  await page.getByLabel("Select public.weekly").check();
+  await button(page, "Edit 2 selected…").click();
+  await page.keyboard.type("5\n");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("2 refresh records will go");
+  await sql("SELECT tidemark.set_retention('weekly', 90)");
+  await button(dialog, "Save for 2 views").click();
+  await expect(dialog.getByRole("alert")).toContainText("changed the period of public.weekly");
+  expect(await periods()).toEqual([31, 31, 90]);
+  await button(dialog, "Review").click();
+  await expect(dialog).toContainText("90 days (1)");
+  await button(dialog, "Save for 2 views").click();
+  await expect(dialog).toBeHidden();
+  expect(await periods()).toEqual([5, 31, 5]);
+});

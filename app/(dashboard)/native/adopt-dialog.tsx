@@ -80,7 +80,7 @@ export function AdoptDialog({ view, onClose }: { view: string; onClose(): void }
         onClose={onClose}
       >
         <div>
-          <Choice label="How" options={WAYS} value={way} onChange={setWay} />
+          <Choice<typeof way> label="How" options={WAYS} value={way} onChange={setWay} />
           <p className="mt-2">{MEANINGS[way]}</p>
         </div>
         {plan && <DryRun {...plan} />}

@@ -46,3 +46,13 @@ test("the sampler counts as stopped only when it has had something to sample for
   await run(sample("1, 1", "0, 0", "0"));
   expect(await readSamplerStatus(db)).toMatchObject({ isStopped: false });
 });
+
+test("a log's chart marks each purge in its range once, sampled yet or not", async () => {
+  const { db, run } = await testDatabase();
+  await run(`
+    INSERT INTO tidemark.mlogs (created_name, last_purge_date, last_purge_rows) VALUES ('t', now() - interval '1 s', 5);
+    INSERT INTO tidemark.log_samples (log_id, sampled_at, purged_at)
+    SELECT 1, now() - ago * interval '1 min', now() - purged * interval '1 min' FROM (VALUES (9, 40), (4, 5), (3, 5)) s (ago, purged)`);
+  const { marks, span } = await readSeries(db, { measure: "log-bytes", range: "15m", id: 1 });
+  expect(marks.map((at) => Math.floor((span[1] - at) / 60))).toEqual([5, 0]);
+});

@@ -1,9 +1,14 @@
+import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { insertSamples, SERIES } from "../../maintenance/samples/series";
 import { testDatabase } from "../../testing/database";
 import { createView } from "../../views/create";
 import { refreshView } from "../../views/refresh";
 import { readVerdicts } from "./verdicts";
 import { listViews } from "./views";
+
+const HEARTBEAT =
+  "INSERT INTO tidemark.heartbeats (id, host, pid, load) VALUES (gen_random_uuid(), 'here', 1, 'idle')";
 
 test("verdicts come worst first, each naming its cause and what would help", async () => {
   const { db, run } = await testDatabase();
@@ -17,11 +22,12 @@ test("verdicts come worst first, each naming its cause and what would help", asy
   await run("INSERT INTO orders VALUES (0); UPDATE tidemark.log_1 SET at = at - interval '2 hours'");
   await run("UPDATE tidemark.mview_states SET last_refresh_at = last_refresh_at - interval '3 hours'");
   await expect(refreshView(db, "failing")).rejects.toThrow();
+  await run(HEARTBEAT);
 
   expect((await readVerdicts(db)).verdicts).toMatchObject([
     {
       severity: "bad",
-      headline: "The last refresh of public.failing failed.",
+      headline: "public.failing is unusable.",
       detail: expect.stringContaining("division by zero"),
     },
     {
@@ -54,6 +60,7 @@ test("a cap alert takes the place of its log's verdict, and only the worst few a
   }
   await run(`INSERT INTO t6 SELECT generate_series(1, 5000);
              UPDATE tidemark.settings SET cap_floor = 1000, cap_ratio = 0, total_cap = -1; SELECT tidemark.save_alerts()`);
+  await run(HEARTBEAT);
   const { verdicts } = await readVerdicts(db);
   expect(verdicts[0]).toMatchObject({
     severity: "bad",
@@ -72,6 +79,13 @@ test("with many views, a few are named and the list is paged and filtered", asyn
   await run(`INSERT INTO tidemark.mviews (relation, created_name, query, refresh_method)
              SELECT 0, 'v' || to_char(n, 'FM000') || CASE n WHEN 7 THEN '_%' ELSE '' END, '', 'fast'
              FROM generate_series(1, 260) n`);
+  await run(HEARTBEAT);
+  expect((await readVerdicts(db)).verdicts).toMatchObject([
+    { headline: "260 views are yet to be measured." },
+  ]);
+  for (const series of SERIES)
+    await db.execute(sql`${insertSamples(series)} SELECT now(), 0, * FROM (${series.reading}) AS reading`);
+  expect((await listViews(db, { show: "attention" })).total).toBe(260);
   const { verdicts } = await readVerdicts(db);
   expect(verdicts).toHaveLength(6);
   expect(verdicts[0]).toMatchObject({ severity: "bad", headline: "v001 is unusable." });
@@ -81,4 +95,16 @@ test("with many views, a few are named and the list is paged and filtered", asyn
   const beyond = await listViews(db, { page: 99 });
   expect([beyond.total, beyond.page, beyond.rows.length]).toEqual([260, 11, 10]);
   expect((await listViews(db, { search: "_%" })).rows).toMatchObject([{ name: "v007_%" }]);
+});
+
+test("nothing is good while no scheduler is at work, and a stopped capture is named", async () => {
+  const { db, run } = await testDatabase();
+  await run("CREATE TABLE orders (amount integer)");
+  await createView(db, { name: "calm", query: "TABLE orders" });
+  const said = async () => (await readVerdicts(db)).verdicts.map(({ severity, key }) => `${severity} ${key}`);
+  expect(await said()).toEqual(["bad scheduler", "neutral log 1", "neutral on target"]);
+  await run(HEARTBEAT);
+  expect(await said()).toEqual(["neutral log 1", "good on target"]);
+  await run("UPDATE tidemark.settings SET scheduler_paused = true; SELECT tidemark.stop_capture('orders')");
+  expect(await said()).toEqual(["bad log 1", "warn scheduler", "warn view 1"]);
 });
