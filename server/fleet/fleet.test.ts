@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { connect, disconnect } from "../database/connect";
 import { closedPort } from "../testing/closed-port";
 import { testDatabase } from "../testing/database";
+import { HEARTBEAT } from "../testing/heartbeat";
 import { createView } from "../views/create";
 import { Fleet } from "./fleet";
 import { summarise } from "./summary";
@@ -17,6 +18,7 @@ test("each database is judged by itself, worst first, and one that hangs is aske
     await testDatabase({ installed: false }),
   ];
   await well.run("CREATE TABLE sales (amount integer)");
+  await well.run(HEARTBEAT);
   await createView(well.db, { name: "total", query: "SELECT sum(amount) FROM sales" });
   const down = connect(`postgres://dba@127.0.0.1:${closedPort}/shop`);
   const pools = { well: well.db, empty: empty.db, bare: bare.db, down };

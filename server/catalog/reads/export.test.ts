@@ -26,6 +26,7 @@ test("an export has every page of what the filter matches", async () => {
 
 test("an empty list exports its header, and a list too long for one file is refused", async () => {
   const { db, run } = await testDatabase();
+  await run("DELETE FROM tidemark.audit");
   for (const [name, columns] of Object.entries(EXPORTS)) {
     const csv = await exportCsv(db, name as ExportName, { id: 1, task: "log_purge" });
     expect(csv).toBe(`\uFEFF"${Object.keys(columns).join('","')}"\n`);

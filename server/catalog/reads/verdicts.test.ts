@@ -2,13 +2,11 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { insertSamples, SERIES } from "../../maintenance/samples/series";
 import { testDatabase } from "../../testing/database";
+import { HEARTBEAT } from "../../testing/heartbeat";
 import { createView } from "../../views/create";
 import { refreshView } from "../../views/refresh";
 import { readVerdicts } from "./verdicts";
 import { listViews } from "./views";
-
-const HEARTBEAT =
-  "INSERT INTO tidemark.heartbeats (id, host, pid, load) VALUES (gen_random_uuid(), 'here', 1, 'idle')";
 
 test("verdicts come worst first, each naming its cause and what would help", async () => {
   const { db, run } = await testDatabase();
