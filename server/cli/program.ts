@@ -21,6 +21,7 @@ import { addMaintain } from "./commands/maintain";
 import { addMute } from "./commands/mute";
 import { addPolicy } from "./commands/policy";
 import { addPurge } from "./commands/purge";
+import { addRebind } from "./commands/rebind";
 import { addRefresh } from "./commands/refresh";
 import { addRelease } from "./commands/release";
 import { addScheduler } from "./commands/scheduler";
@@ -41,6 +42,7 @@ const COMMANDS = [
   addDrop,
   addAdopt,
   addEject,
+  addRebind,
   addExplain,
   addRefresh,
   addCancel,

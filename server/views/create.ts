@@ -11,8 +11,9 @@ import { readQuery, type UserQuery } from "../compiler/syntax/read-query";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { quoteIdentifier, quoteLiteral } from "../database/quote";
 import { TidemarkError } from "../errors";
+import { build, sweepBuilds } from "./build/build";
+import { type OnProgress, reportingFill } from "./build/progress";
 import { createDefinition, currentSettings } from "./definition";
-import { dropViewById } from "./drop";
 import { parseName } from "./find";
 import { indexStatements } from "./indexes";
 import { installPlan, type RefreshMethod, runStatements, targetOf } from "./install-plan";
@@ -42,7 +43,22 @@ export interface CreatedView {
   refresh: RefreshOutcome | null;
 }
 
-async function freeName(tx: Executor, given: string): Promise<string> {
+/** The view that a new one will take over from. Until then the new one has a name in Tidemark's schema. */
+interface Predecessor {
+  id: number;
+  pinnedSettings: Record<string, string>;
+  /** What readers call the query's columns, where that differs. */
+  renames: Map<string, string>;
+}
+
+/** To follow CREATE. It has a view's columns, and refuses to be read until tidemark.publish_view(). */
+export function unpopulatedView(name: string, viewId: number, names: string[]): string {
+  const columns = names.map((column, index) => `o${index + 1} AS ${quoteIdentifier(column)}`);
+  return `VIEW ${name} AS SELECT ${columns.join(", ")}
+    FROM (SELECT * FROM tidemark.v${viewId}_result) stored WHERE tidemark.not_populated(${quoteLiteral(name)})`;
+}
+
+export async function freeName(tx: Executor, given: string): Promise<string> {
   const { qualified, schema } = await parseName(tx, given);
   if (schema === null || schema === "tidemark" || schema.startsWith("pg_")) {
     throw new TidemarkError(
@@ -68,17 +84,20 @@ export async function register(
   tx: Executor,
   view: NewView,
   query: UserQuery,
+  predecessor?: Predecessor,
 ): Promise<Omit<CreatedView, "refresh">> {
   await requirePublicationConsent(tx, view);
-  const name = await freeName(tx, view.name);
+  const createdName = predecessor ? view.name : await freeName(tx, view.name);
   const refreshMethod = view.refresh ?? "force";
-  const pinnedSettings = await currentSettings(tx);
+  const pinnedSettings = predecessor?.pinnedSettings ?? (await currentSettings(tx));
   const [{ id } = { id: 0 }] = await tx
     .insert(mviews)
     .values({
       relation: "-",
-      createdName: name,
+      createdName,
+      replacesId: predecessor?.id,
       query: query.text,
+      columnNames: query.columnNames,
       refreshMethod,
       realTime: view.realTime,
       logKind: view.log,
@@ -87,46 +106,56 @@ export async function register(
     .returning({ id: mviews.id });
   await tx.insert(mviewStates).values({ viewId: id });
 
+  const name = predecessor ? `tidemark.replacement_${id}` : createdName;
   const target = targetOf(id, pinnedSettings);
-  const names = await createDefinition(tx, target, query);
+  const names = (await createDefinition(tx, target, query)).map(
+    (column) => predecessor?.renames.get(column) ?? column,
+  );
   const source = await createSource(tx, target);
   const result = bareResult(target, source.types);
-  const columns = names.map((column, index) => `o${index + 1} AS ${quoteIdentifier(column)}`);
   await runStatements(tx, [
     ...createTable(result),
     ...indexStatements(target.prefix, names, [
       ...(view.indexes ?? []).map((columns) => ({ columns, isUnique: false })),
       ...(view.uniqueIndexes ?? []).map((columns) => ({ columns, isUnique: true })),
     ]),
-    `CREATE VIEW ${name} AS SELECT ${columns.join(", ")}
-     FROM (SELECT * FROM ${result.table}) stored WHERE tidemark.not_populated(${quoteLiteral(name)})`,
+    `CREATE ${unpopulatedView(name, id, names)}`,
+    ...(predecessor ? [`SELECT tidemark.make_private('replacement_${id}')`] : []),
   ]);
 
   const explanation = await installPlan(tx, target, source, refreshMethod);
-  const usualLag = explanation.fast ? DEFAULT_TARGET_LAG : null;
+  const usualLag = explanation.fast && !predecessor ? DEFAULT_TARGET_LAG : null;
   await tx
     .update(mviews)
     .set({
       relation: name,
+      createdName: name,
+      inputNames: sql`tidemark.named_inputs(${id}::int)`,
       orderBy: source.orderBy,
       targetLag: usualLag,
     })
     .where(eq(mviews.id, id));
+  if (predecessor) return { id, name, explanation };
+  await tx.execute(sql`SELECT tidemark.save_fittings(${id}::int)`);
   await saveSchedule(tx, id, view);
   await writeAudit(tx, "create", name, query.text);
   return { id, name, explanation };
 }
 
 /** Sets a view up in one short transaction, and fills it in another that blocks no writer. */
-export async function createView(db: Database, view: NewView): Promise<CreatedView> {
+export async function createView(db: Database, view: NewView, onProgress?: OnProgress): Promise<CreatedView> {
   const query = await readQuery(view.query);
   await requireSchedule(db, view);
-  const created = await setupTransaction(db, (tx) => register(tx, view, query));
-  if (view.withData === false) return { ...created, refresh: null };
-  try {
-    return { ...created, refresh: await refreshView(db, created.name) };
-  } catch (error) {
-    await dropViewById(db, created.id);
-    throw error;
-  }
+  onProgress?.({ stage: "setting up" });
+  await sweepBuilds(db, (await parseName(db, view.name)).qualified);
+  const setUp = (tx: Executor): ReturnType<typeof register> => register(tx, view, query);
+  if (view.withData === false) return { ...(await setupTransaction(db, setUp)), refresh: null };
+  return build(db, setUp, async (created, step) => {
+    const filling = step(async (tx) => {
+      const refresh = await refreshView(tx, created.name);
+      await tx.update(mviews).set({ isUnfinished: false }).where(eq(mviews.id, created.id));
+      return refresh;
+    });
+    return { ...created, refresh: await reportingFill(db, created.id, onProgress, filling) };
+  });
 }

@@ -3,7 +3,7 @@ import { setupTransaction } from "../catalog/setup-transaction";
 import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { kindOf } from "../native/kind";
-import { findView } from "./find";
+import { type FoundView, findView } from "./find";
 
 export interface DroppedView {
   name: string;
@@ -25,8 +25,7 @@ function logsOf(
   );
 }
 
-export async function previewDrop(db: Database, name: string): Promise<DroppedView> {
-  const view = await findView(db, name);
+async function effectOfDrop(db: Executor, view: FoundView): Promise<DroppedView> {
   const { kind, sourceId } = await kindOf(db, view.id);
   const logs = await logsOf(db, sourceId ?? view.id);
   return {
@@ -36,37 +35,25 @@ export async function previewDrop(db: Database, name: string): Promise<DroppedVi
   };
 }
 
-async function dropRelation(tx: Executor, relation: string): Promise<void> {
+export async function previewDrop(db: Database, name: string): Promise<DroppedView> {
+  return effectOfDrop(db, await findView(db, name));
+}
+
+/** Also removes what is left of a view whose objects were dropped by hand. */
+export async function removeView(tx: Executor, viewId: number): Promise<DroppedView> {
+  const { name } = await queryRow<{ name: string }>(
+    tx,
+    sql`SELECT tidemark.view_name(${viewId}::int) AS name`,
+  );
+  const effect = await effectOfDrop(tx, { id: viewId, name });
   try {
-    await tx.execute(sql.raw(`DROP ${relation}`));
+    await tx.execute(sql`SELECT tidemark.remove_view(${viewId}::int)`);
   } catch (error) {
     const { code, message } = describeError(error);
     if (code !== "2BP01") throw error;
     throw new TidemarkError("view_has_dependents", message, "Drop the views that read it first.");
   }
-}
-
-/** Also removes what is left of a view whose objects were dropped by hand. */
-export async function removeView(tx: Executor, viewId: number): Promise<DroppedView> {
-  await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${viewId} FOR UPDATE`);
-  const { name, exists } = await queryRow<{ name: string; exists: boolean }>(
-    tx,
-    sql`SELECT tidemark.view_name(${viewId}::int) AS name, tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists`,
-  );
-  const { kind, sourceId } = await kindOf(tx, viewId);
-  // A native view is not Tidemark's to drop: it only loses its schedule and history.
-  if (exists && kind !== "native")
-    await dropRelation(tx, `${kind === "adopted" ? "MATERIALIZED " : ""}VIEW ${name}`);
-  const logs = await logsOf(tx, viewId);
-  await tx.execute(sql`DELETE FROM tidemark.mviews WHERE id = ${viewId}`);
-  if (sourceId !== null) return { ...(await removeView(tx, sourceId)), name };
-  await tx.execute(sql`SELECT tidemark.drop_objects(${`^v${viewId}_`})`);
-  for (const log of logs) await tx.execute(sql`SELECT tidemark.trim_log(${log.id}::int)`);
-  return {
-    name,
-    keepsView: kind === "native",
-    droppedLogs: logs.filter((log) => log.isLastReader).map((log) => log.table),
-  };
+  return effect;
 }
 
 export function dropViewById(db: Database, viewId: number): Promise<DroppedView> {

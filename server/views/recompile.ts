@@ -5,7 +5,7 @@ import { mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
 import { requireCatalog } from "../catalog/status";
 import { createSource } from "../compiler/compile";
-import { type Database, type Executor, queryRow } from "../database/connect";
+import { type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
 import { notMaintained } from "../native/kind";
 import { applySettings } from "./definition";
@@ -55,7 +55,7 @@ export async function renewPlan(tx: Executor, viewId: number): Promise<boolean> 
 }
 
 /** Does what a refresh from SQL cannot, as it needs the compiler or a lock on a table. */
-export async function repairView(db: Database, viewId: number): Promise<void> {
+export async function repairView(db: Executor, viewId: number): Promise<void> {
   const unsoundLogs = sql`SELECT log_id FROM tidemark.mlog_readers, tidemark.log_base_table(log_id) AS base
     WHERE view_id = ${viewId} AND base IS NOT NULL AND NOT (tidemark.log_triggers(log_id, base)).sound`;
   const diagnose = (executor: Executor): Promise<{ isOutdated: boolean; lacksTriggers: boolean }> =>

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import pRetry, { AbortError, type Options as RetryOptions } from "p-retry";
 import { GIVE_UP_LOCK_WAITS, LOCK_FAILURES } from "../catalog/setup-transaction";
-import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
+import { type Executor, queryRow, queryRows } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
@@ -84,7 +84,7 @@ function blame({ name }: FoundView, error: unknown): TidemarkError {
 
 /** Refreshes views in one transaction and to one snapshot, each once, and returns them in the order done. */
 export async function refreshViews(
-  db: Database,
+  db: Executor,
   names: string[],
   options: RefreshOptions = {},
 ): Promise<RefreshOutcome[]> {
@@ -119,7 +119,7 @@ export async function refreshViews(
 }
 
 export async function refreshView(
-  db: Database,
+  db: Executor,
   name: string,
   options: RefreshOptions = {},
 ): Promise<RefreshOutcome> {

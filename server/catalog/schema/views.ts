@@ -24,7 +24,7 @@ export const mviews = tidemark.table(
     id: integer().primaryKey().generatedAlwaysAsIdentity(),
     /** What users read. An OID may be reused, so trust it only with tidemark.view_is_intact(). */
     relation: regclass().notNull(),
-    /** The name at creation, which identifies the view once its relation is gone. */
+    /** The name when it was last looked at, which identifies the view once its relation is gone. */
     createdName: text().notNull(),
     /**
      * A native or adopted view is a materialized view of PostgreSQL's, with no plan, storage or log of its
@@ -35,6 +35,13 @@ export const mviews = tidemark.table(
     /** What the materialized view that it replaced had and a plain view cannot have, kept for `eject`. */
     nativeTraits: jsonb(),
     query: text().notNull(),
+    /** Column names that were given beside the query. */
+    columnNames: text().array().notNull().default(sql`'{}'`),
+    /** What the relations in its query were called when it was saved. */
+    inputNames: text().array(),
+    /** Its first fill, or its swap with the view `replacesId`, is still to come. See tidemark.unfinished_builds(). */
+    isUnfinished: boolean().notNull().default(false),
+    replacesId: integer(),
     refreshMethod: text({ enum: ["fast", "force", "complete"] }).notNull(),
     /** Reading it gives the current answer: its stored rows, corrected by what its logs hold. */
     realTime: boolean().notNull().default(false),
@@ -99,6 +106,8 @@ export const mviewStates = tidemark.table("mview_states", {
   planError: text(),
   /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
   fingerprint: jsonb(),
+  /** tidemark.describe_fittings() when the view was last looked at. */
+  fittings: jsonb(),
   /** Recent timings, from which FORCE chooses its method. */
   completeMs: doublePrecision(),
   fastMsPerRow: doublePrecision(),

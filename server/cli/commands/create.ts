@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import type { PublicationConsent } from "../../catalog/publications";
 import { LOG_KINDS } from "../../catalog/schema/views";
+import type { CreatedView } from "../../views/create";
+import { showingBuild } from "../build-progress";
 import { collect, type GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
@@ -17,6 +19,7 @@ interface CreateOptions extends GlobalOptions, QuerySource, ViewSettingOptions, 
   index?: string[];
   unique?: string[];
   data: boolean;
+  replace?: boolean;
 }
 
 const DEFAULTS = `
@@ -26,8 +29,9 @@ async function create(name: string, options: CreateOptions): Promise<void> {
   const query = await readQuery(options);
   if (query === undefined) throw usageError("The view needs a query.", "Give it with --query or --file.");
   const { createView } = await import("../../views/create");
+  const { replaceView } = await import("../../views/replace/replace");
   await withCatalog(options, async (db) => {
-    const view = await createView(db, {
+    const wanted = {
       name,
       query,
       log: options.log,
@@ -36,9 +40,13 @@ async function create(name: string, options: CreateOptions): Promise<void> {
       uniqueIndexes: options.unique,
       withData: options.data,
       allowPublication: options.allowPublication,
-    });
+    };
+    const view: CreatedView & { notes?: string[] } = await showingBuild(name, (onProgress) =>
+      (options.replace ? replaceView : createView)(db, wanted, onProgress),
+    );
     printResult(options, view, [
-      `Created ${view.name}.`,
+      `${view.notes ? "Replaced" : "Created"} ${view.name}.`,
+      ...(view.notes ?? []),
       view.refresh ? describeRefresh(view.refresh) : "It cannot be read until its first refresh.",
       ...(options.refresh === "complete" ? [] : describeAdvice(view.explanation)),
       ...(await schedulerWarningLines(db)),
@@ -52,6 +60,10 @@ export function addCreate(program: Command): void {
     .argument("<name>", "the view's name, as spelled in SQL")
     .option("--index <columns>", 'index the view on these columns, such as "a, b"; may be repeated', collect)
     .option("--unique <columns>", "the same, with a unique index", collect)
+    .option(
+      "--replace",
+      "if the view exists, build the new one beside it and swap; it keeps what is not given",
+    )
     .option("--no-data", "leave the view unfilled until its first refresh")
     .addOption(
       new Option("--log <kind>", "the kind of log, for tables that have none (default: commit-scn)").choices(

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 
 export const REPAIRABLE_CODES = [
+  "abandoned_build",
   "orphan_view",
   "outdated_plan",
   "orphan_log",
@@ -20,6 +21,7 @@ export interface Finding {
   code:
     | RepairableCode
     | "capture_stopped"
+    | "needs_rebind"
     | "no_position"
     | "needs_complete"
     | "near_cap"

@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
+import { discardBuild } from "../../views/build/build";
 import { removeView } from "../../views/drop";
 import { recompile, renewPlan } from "../../views/recompile";
 import type { Finding, RepairableCode } from "./diagnose";
@@ -45,6 +46,12 @@ const startAgain: Repair = {
 };
 
 const REPAIRS: Record<RepairableCode, Repair> = {
+  abandoned_build: {
+    find: (id) => sql`
+      SELECT tidemark.view_name(id) AS subject, 'Dropped a view whose build was cut short.' AS detail
+      FROM tidemark.abandoned_builds() AS id WHERE id = ${id}`,
+    make: discardBuild,
+  },
   orphan_view: {
     find: (id) => sql`
       SELECT tidemark.view_name(id) AS subject, 'Dropped what was left of the view. Its query was: ' || query AS detail

@@ -3,14 +3,22 @@ CREATE OR REPLACE FUNCTION tidemark.view_findings()
 RETURNS TABLE (code text, view_id integer, message text, hint text, repair text) LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN QUERY
+  WITH unbound AS MATERIALIZED (SELECT v.id, reason FROM tidemark.mviews v, tidemark.rebind_reason(v.id) AS reason WHERE reason IS NOT NULL)
+  SELECT 'needs_rebind', u.id, format('%s does not follow its tables: %s.', tidemark.view_name(u.id), u.reason),
+         format('Run `tidemark rebind %s`, which keeps its settings, indexes, grants and history, or drop it.', tidemark.view_name(u.id)), NULL
+  FROM unbound u
+  UNION ALL
+  SELECT 'abandoned_build', id, format('The build of %s was cut short.', tidemark.view_name(id)), NULL, 'Drop what it had made.'
+  FROM tidemark.abandoned_builds() AS id
+  UNION ALL
   SELECT 'orphan_view', v.id,
          CASE WHEN tidemark.view_relation(v.id) IS NOT NULL
               THEN format('Something that %s reads was dropped, so it cannot be refreshed.', tidemark.view_name(v.id))
               ELSE concat_ws(' ', format('%s was dropped behind Tidemark''s back.', v.created_name),
                              'Its OID now belongs to ' || tidemark.qualified_name(v.relation) || ', which has nothing to do with it.',
                              (SELECT 'Another object has its name now, and is left alone.' WHERE tidemark.name_is_taken(v.created_name))) END,
-         NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit.'
-  FROM tidemark.mviews v WHERE NOT tidemark.view_is_intact(v.id)
+         NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit. To keep it, run `tidemark rebind` instead.'
+  FROM tidemark.mviews v WHERE NOT tidemark.view_is_intact(v.id) AND v.id NOT IN (SELECT u.id FROM unbound u)
   UNION ALL
   SELECT 'outdated_plan', v.id, format('The plan of %s is outdated or incomplete, so it cannot be refreshed fast.', tidemark.view_name(v.id)),
          NULL, 'Compile it again. Its next refresh is complete.'

@@ -4,6 +4,7 @@ import { queryRows } from "../../database/connect";
 import { describeError } from "../../errors";
 import type { RepairableCode } from "../../logs/doctor/diagnose";
 import { repair } from "../../logs/doctor/repair";
+import { sweepBuilds } from "../../views/build/build";
 import { sqlTime } from "../context";
 import type { Step, StepResult, Task } from "../rounds/task";
 
@@ -13,6 +14,11 @@ const CLEANED: RepairableCode[] = ["orphan_log", "orphan_dependency", "unread_lo
 const SHOWN_FOR = sql`interval '1 hour'`;
 
 async function tidyOnce({ tx, db, id, now }: Step): Promise<StepResult> {
+  await sweepBuilds(db);
+  // A view on a quiet table is not refreshed, and so would not otherwise be looked at.
+  await db.execute(
+    sql`SELECT tidemark.save_fittings(view_id) FROM tidemark.mlog_readers WHERE log_id = ${id}`,
+  );
   const look = sql`
     SELECT untidy_since IS NOT NULL AS "wasUntidy", untidy_since <= ${sqlTime(now)} - ${SHOWN_FOR} AS "isDue",
            (SELECT min(code) FROM tidemark.log_findings(id) WHERE code IN ${CLEANED}) AS code

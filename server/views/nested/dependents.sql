@@ -4,7 +4,7 @@ LANGUAGE sql STABLE AS $$
   WITH RECURSIVE dependent (id) AS (
     SELECT tidemark.direct_dependents(base)
     UNION
-    SELECT tidemark.direct_dependents(to_regclass(format('tidemark.v%s_result', id))) FROM dependent
+    SELECT tidemark.direct_dependents(tidemark.view_relation(id)) FROM dependent
   )
   SELECT ARRAY(SELECT id FROM dependent ORDER BY id)
 $$;

@@ -67,6 +67,6 @@ BEGIN
        stats.previous_scn, stats.duration_ms, stats.log_rows, stats.rows_added, stats.rows_removed
   FROM tidemark.mview_states s, tidemark.rows_written(result) AS after
   WHERE s.view_id = view_id;
-  PERFORM tidemark.release_if_stopped(view_id);
+  PERFORM tidemark.release_if_stopped(view_id), tidemark.save_fittings(view_id);
   RETURN tidemark.record_refresh(stats);
 END $$;

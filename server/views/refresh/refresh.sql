@@ -24,8 +24,8 @@ BEGIN
     USING ERRCODE = 'feature_not_supported', DETAIL = 'That setting turns off the rules that a refresh runs in.',
           HINT = 'RESET session_replication_role first. Writes made under it are logged.';
   ELSIF NOT tidemark.view_is_intact(view_id) THEN
-    RAISE EXCEPTION '% cannot be refreshed: something that its query reads was dropped', tidemark.view_name(view_id)
-    USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Drop the view with `tidemark drop` and create it again.';
+    RAISE EXCEPTION '% cannot be refreshed: it was unbound, or something that its query reads was dropped', tidemark.view_name(view_id)
+    USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Make it again from its saved text with `tidemark rebind`, or drop it.';
   END IF;
   IF nested THEN
     SELECT * INTO stats FROM tidemark.refresh_each(tidemark.upstream_first(ARRAY[view_id], true), method) AS done
@@ -39,5 +39,9 @@ BEGIN
   EXCEPTION WHEN unique_violation THEN
     GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
     PERFORM tidemark.report_duplicate(view_id, detail);
+  WHEN undefined_table THEN
+    -- It waited for a swap, after which the same relation belongs to a view with another id.
+    IF tidemark.view_name(view_id) IS NOT NULL THEN RAISE; END IF;
+    RETURN tidemark.refresh(coalesce((SELECT oid FROM pg_class WHERE oid = view), tidemark.require_relation(view_id)), method);
   END;
 END $$;

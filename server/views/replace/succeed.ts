@@ -1,0 +1,134 @@
+import { eq, sql } from "drizzle-orm";
+import { writeAudit } from "../../audit/write";
+import { mviews } from "../../catalog/schema/views";
+import { setupTransaction } from "../../catalog/setup-transaction";
+import type { UserQuery } from "../../compiler/syntax/read-query";
+import { type Database, type Executor, queryRow } from "../../database/connect";
+import { rolledBack } from "../../database/rolled-back";
+import { TidemarkError } from "../../errors";
+import { build, sweepBuilds } from "../build/build";
+import { type OnProgress, reportingFill } from "../build/progress";
+import { type CreatedView, freeName, type NewView, register } from "../create";
+import { currentSettings } from "../definition";
+import type { FoundView } from "../find";
+import { refreshView } from "../refresh";
+import { saveSchedule } from "../schedule";
+import { carryIndexes } from "./carry-indexes";
+import { outwaitSnapshots } from "./older-snapshots";
+import { catchUp, moveHistory, swap } from "./swap";
+import { keepsColumns, type Succession, takeName } from "./take-name";
+
+export interface ReplacedView extends CreatedView {
+  /** What could not be kept, and what follows for other views. */
+  notes: string[];
+}
+
+/** A successor keeps whatever `changes` leaves out. Without a query, it has the saved one. */
+export interface Successor {
+  changes: Omit<NewView, "name" | "query">;
+  query?: UserQuery;
+}
+
+interface Fittings {
+  columns: { name: string; in_query: string }[];
+}
+
+const RESTORED =
+  "It had been dropped. Its grants and comments are those last seen, by a refresh or a maintenance round.";
+
+async function stage(tx: Executor, { id, name }: FoundView, { changes, query }: Successor) {
+  const [old] = await tx.select().from(mviews).where(eq(mviews.id, id));
+  if (old?.kind !== "maintained") {
+    throw new TidemarkError(
+      "wrong_kind",
+      `${name} is a materialized view of PostgreSQL's, whose query Tidemark does not change.`,
+      "Eject it if it was adopted, and make it again with CREATE MATERIALIZED VIEW.",
+    );
+  }
+  const { fittings, exists } = await queryRow<{ fittings: Fittings | null; exists: boolean }>(
+    tx,
+    sql`SELECT tidemark.save_fittings(${id}::int) AS fittings, tidemark.view_relation(${id}::int) IS NOT NULL AS exists`,
+  );
+  if (!exists) await freeName(tx, name);
+  const oldColumns = fittings?.columns ?? [];
+  const { search_path = "" } = query ? await currentSettings(tx) : old.pinnedSettings;
+  const view: NewView = {
+    ...changes,
+    name,
+    query: old.query,
+    refresh: changes.refresh ?? old.refreshMethod,
+    realTime: changes.realTime ?? old.realTime,
+    log: changes.log ?? old.logKind ?? undefined,
+  };
+  const staged = await register(tx, view, query ?? { text: old.query, columnNames: old.columnNames }, {
+    id,
+    pinnedSettings: { ...old.pinnedSettings, search_path },
+    renames: new Map(query ? [] : oldColumns.map((column) => [column.in_query, column.name])),
+  });
+  const { columns, readsItself } = await queryRow<{ columns: string[]; readsItself: boolean }>(
+    tx,
+    sql`SELECT json_agg(attname ORDER BY attnum) AS columns, ${staged.id} = ANY (tidemark.dependents(tidemark.view_relation(${id}::int))) AS "readsItself"
+        FROM pg_attribute WHERE attrelid = ${staged.name}::text::regclass AND attnum > 0`,
+  );
+  if (readsItself) {
+    throw new TidemarkError(
+      "invalid_query",
+      `The new query of ${name} reads ${name}.`,
+      "Read its tables instead.",
+    );
+  }
+  return { ...staged, wasDropped: !exists, columns, oldColumns: oldColumns.map((column) => column.name) };
+}
+
+/** Builds a view's successor alongside it, while it is read and refreshed as usual, and swaps the two briefly. */
+export async function succeed(
+  db: Database,
+  old: FoundView,
+  successor: Successor,
+  onProgress?: OnProgress,
+): Promise<ReplacedView> {
+  const { name } = old;
+  onProgress?.({ stage: "setting up" });
+  await sweepBuilds(db, name);
+  return build(
+    db,
+    (tx) => stage(tx, old, successor),
+    async ({ id, columns, oldColumns, wasDropped, explanation, ...staged }, step) => {
+      const succession: Succession = { name, oldId: old.id, newId: id, columns };
+      const prepare = async (tx: Executor): Promise<string[]> => {
+        // What would stop the swap is better known before the fill.
+        if (!(await keepsColumns(tx, succession)))
+          await rolledBack(tx, (trial) => takeName(trial, succession));
+        return carryIndexes(tx, { id: old.id, columns: oldColumns }, { id, columns });
+      };
+      const finish = async (tx: Executor): Promise<string[]> => {
+        const readers = await swap(tx, succession);
+        await saveSchedule(tx, id, successor.changes);
+        await writeAudit(tx, successor.query ? "replace" : "rebind", name, successor.query?.text);
+        return readers.map((reader) => `${reader} reads it, so its next refresh is complete.`);
+      };
+      const lost = await step((tx) => setupTransaction(tx, prepare));
+      const refresh = await reportingFill(
+        db,
+        id,
+        onProgress,
+        step((tx) => refreshView(tx, staged.name)),
+      );
+      const follows = await step(async (tx) => {
+        await outwaitSnapshots(tx, onProgress);
+        onProgress?.({ stage: "swapping" });
+        // The swap does both again, for what little is left by then.
+        await catchUp(tx, succession);
+        await moveHistory(tx, succession);
+        return setupTransaction(tx, finish);
+      });
+      return {
+        id,
+        name,
+        explanation,
+        refresh: { ...refresh, name },
+        notes: [...(wasDropped ? [RESTORED] : []), ...lost, ...follows],
+      };
+    },
+  );
+}
