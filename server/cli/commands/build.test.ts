@@ -33,18 +33,15 @@ it("shows progress, lets writers write, and leaves nothing after Ctrl-C", async 
   expect(await run(OBJECTS)).toEqual(before);
 });
 
-it.each([["slow"], ["totals", "--replace"]])(
-  "leaves nothing after kill -9 of create %s %s, unaided",
-  async (...args) => {
-    const { url, run, value, fills, before } = await slowDatabase();
-    const running = start(["create", ...args, ...ENDLESS], { DATABASE_URL: url });
-    await fills(1);
-    running.child.kill("SIGKILL");
-    await expect.poll(() => run(OBJECTS), PATIENTLY).toEqual(before);
-    await fills(0);
-    expect(await value("SELECT count(*) FROM totals")).toBe(2);
-  },
-);
+it.each(["slow", "totals --replace"])("leaves nothing after kill -9 of create %s, unaided", async (args) => {
+  const { url, run, value, fills, before } = await slowDatabase();
+  const running = start(["create", ...args.split(" "), ...ENDLESS], { DATABASE_URL: url });
+  await fills(1);
+  running.child.kill("SIGKILL");
+  await expect.poll(() => run(OBJECTS), PATIENTLY).toEqual(before);
+  await fills(0);
+  expect(await value("SELECT count(*) FROM totals")).toBe(2);
+});
 
 it("has the doctor, or the next create, remove a build that lost all its sessions", async () => {
   const { url, cli, run, value, fills } = await slowDatabase();

@@ -30,24 +30,31 @@ export async function build<SetUp extends { id: number }, Result>(
   setUp: (tx: Executor) => Promise<SetUp>,
   finish: (view: SetUp, step: BuildStep) => Promise<Result>,
 ): Promise<Result> {
-  let watching: Promise<unknown> | undefined;
-  const view = await setupTransaction(db, async (tx) => {
-    const registered = await setUp(tx);
-    const { pid, xid } = await queryRow<{ pid: number; xid: string }>(
+  let watching: Promise<unknown> = Promise.resolve();
+  /** A watcher that had to queue for the builder's own connection returns at once, so each step has one ready. */
+  const watch = async (tx: Executor, viewId: number): Promise<void> => {
+    const { call } = await queryRow<{ call: string }>(
       tx,
-      sql`UPDATE tidemark.mviews SET is_unfinished = true, created_at = clock_timestamp() WHERE id = ${registered.id}
-          RETURNING pg_backend_pid() AS pid, pg_current_xact_id()::text AS xid`,
+      sql`SELECT format('CALL tidemark.watch_build(%s, %s, %L)', ${viewId}::int, pg_backend_pid(), pg_current_xact_id_if_assigned()) AS call`,
     );
     // Without its watcher a build goes on, and the sweep takes the watcher's place.
-    watching = db
-      .execute(sql`CALL tidemark.watch_build(${registered.id}::int, ${pid}::int, ${xid}::text::xid8)`)
-      .catch(() => undefined);
+    watching = watching.then(() => db.$client.unsafe(call)).catch(() => undefined);
+  };
+  const view = await setupTransaction(db, async (tx) => {
+    // Opens the watcher's connection in good time.
+    db.$client.unsafe("SELECT").catch(() => undefined);
+    const registered = await setUp(tx);
+    await tx.execute(
+      sql`UPDATE tidemark.mviews SET is_unfinished = true, created_at = clock_timestamp() WHERE id = ${registered.id}`,
+    );
+    await watch(tx, registered.id);
     return registered;
   });
   const step: BuildStep = (work) =>
     db.transaction(
       async (tx) => {
         await tx.execute(sql`SELECT tidemark.hold_build(${view.id}::int)`);
+        await watch(tx, view.id);
         return work(tx);
       },
       { isolationLevel: "read committed" },

@@ -1,6 +1,6 @@
 -- Runs beside a build, in a session of its own, and removes the view if the builder's session ends before the
 -- view is finished. It sends nothing to its client, so it outlives a process that was killed.
--- `set_up` is the transaction in which the session `builder` is registering the view.
+-- `set_up` is the transaction in which the session `builder` is registering the view, if it still is.
 CREATE OR REPLACE PROCEDURE tidemark.watch_build(view_id integer, builder integer, set_up xid8)
 LANGUAGE plpgsql AS $$
 #variable_conflict use_variable
@@ -15,7 +15,7 @@ BEGIN
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL client_min_messages = error;
-    is_setting_up := pg_xact_status(set_up) = 'in progress';
+    is_setting_up := pg_xact_status(set_up) IS NOT DISTINCT FROM 'in progress';
     SELECT b.pid INTO holder FROM tidemark.unfinished_builds() b WHERE b.view_id = view_id;
     EXIT WHEN NOT (FOUND OR is_setting_up);
     IF holder IS NOT NULL OR is_setting_up THEN
