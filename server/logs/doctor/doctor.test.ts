@@ -150,7 +150,7 @@ test("Oracle's bug 14158012: table dropped, view dropped, a new table, a depende
   expect(await t.isRight("totals")).toBe(true);
   expect(await t.purgeByHand()).toMatchObject({ logId: 2, purgedRows: 5 });
   expect(await t.value("SELECT tidemark.maintain()")).toBe(4);
-  expect(await codes(t)).toEqual(["orphan_view", "orphan_log", "orphan_dependency"]);
+  expect(await codes(t)).toEqual(["needs_rebind", "orphan_log", "orphan_dependency"]);
   await dropView(t.db, "totals");
   await dropView(t.db, "old");
   expect([await codes(t), await triggers(t), await t.run("TABLE tidemark.logs")]).toEqual([[], 0, []]);
