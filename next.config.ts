@@ -1,6 +1,10 @@
 import type { NextConfig } from "next";
 
 const config: NextConfig = {
+  // The package carries the few files of Next that a server needs, so that installing it fetches none.
+  output: "standalone",
+  // Otherwise a lock file in some folder above would move the output's layout.
+  outputFileTracingRoot: import.meta.dirname,
   // It loads its WebAssembly file from beside itself.
   serverExternalPackages: ["libpg-query"],
   poweredByHeader: false,

@@ -1,13 +1,23 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
+import { writeNotices } from "./notices.mjs";
 import { root, run, say } from "./run.mjs";
 import { filesIn, makeIfStale } from "./stamp.mjs";
+import { finishStandalone } from "./standalone.mjs";
 
 /** SQL routines are read when the catalog is installed, so they are in neither build. */
 const NEVER_BUILT = /\.test\.ts$|\.sql$|\/testing\//;
-const COMMAND_LINE_ONLY = /^server\/(cli|demo|serve|local-postgres)\//;
+const COMMAND_LINE_ONLY = /^server\/(api|cli|demo|serve|local-postgres)\//;
 const SHARED_INPUTS = ["server", "package.json", "package-lock.json", "tsconfig.json", "scripts/compile.mjs"];
-const DASHBOARD_INPUTS = ["app", "components", "public", "proxy.ts", "next.config.ts", "postcss.config.mjs"];
+const DASHBOARD_INPUTS = [
+  "app",
+  "components",
+  "public",
+  "proxy.ts",
+  "next.config.ts",
+  "postcss.config.mjs",
+  "scripts/standalone.mjs",
+];
 
 /**
  * @param {string} folder
@@ -36,20 +46,24 @@ export function buildCommandLine() {
     // the compiler and the server out of the commands that do not use them.
     await build({
       absWorkingDir: root,
-      entryPoints: { cli: "server/cli/main.ts" },
+      entryPoints: { cli: "server/cli/main.ts", api: "server/api/api.ts" },
       outdir: "dist",
       bundle: true,
       splitting: true,
       platform: "node",
       format: "esm",
       target: "node20",
-      external: ["next", "libpg-query", "pino", "pino-pretty"],
+      external: ["libpg-query"],
+      // An application that imports the API has not been through the launcher.
+      define: { "process.env.TIDEMARK_ROOT": "tidemarkRoot" },
       banner: {
-        js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+        js: `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+const tidemarkRoot = require("node:path").dirname(import.meta.dirname);`,
       },
     });
     // Its helper process would otherwise live as long as `npm start` does.
     await stop();
+    writeNotices("dist/third-party-notices.txt");
   });
 }
 
@@ -61,5 +75,6 @@ export function buildDashboard() {
   return buildIfStale(".next", inputs, async () => {
     say("Building the dashboard.");
     await run(["npx", "--no", "next", "build"], "The cause is printed above.");
+    finishStandalone();
   });
 }

@@ -1,4 +1,4 @@
-import { fail, run, say } from "./run.mjs";
+import { fail, root, run, say } from "./run.mjs";
 import { makeIfStale } from "./stamp.mjs";
 
 /** @returns {Promise<void>} */
@@ -14,6 +14,8 @@ export async function ensureDependencies() {
     say("Installing the npm dependencies.");
     // The build needs the development dependencies, whatever NODE_ENV says.
     const options = ["--include=dev", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"];
+    // npm may be running this as `prepare`, which must not start again or inherit a --global.
+    options.push("--ignore-scripts", "--global=false", `--prefix=${root}`);
     await run(["npm", "install", ...options], "Check that npm can reach its registry, then try again.");
   });
 }

@@ -5,5 +5,6 @@ LANGUAGE sql STABLE AS $$
   SELECT CASE WHEN current_setting('tidemark.source', true) = 'dashboard' THEN 'dashboard'
               WHEN current_setting('application_name') !~ '^tidemark( |$)' THEN 'sql'
               WHEN starts_with(current_setting('application_name'), 'tidemark cli') THEN 'cli'
+              WHEN current_setting('application_name') = 'tidemark api' THEN 'api'
               ELSE 'server' END
 $$;

@@ -6,7 +6,7 @@ import { readInstallFiles } from "./read-install-files";
 import { setupTransaction } from "./setup-transaction";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "./status";
 
-const OLDEST_SERVER_VERSION = 150000;
+export const OLDEST_SERVER_VERSION = 150000;
 
 const NOTE_OLD_OBJECTS = `SELECT FROM set_config('tidemark.old_objects', ARRAY(
   SELECT oid FROM pg_namespace WHERE nspname = 'tidemark'

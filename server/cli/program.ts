@@ -20,6 +20,7 @@ import { addLog } from "./commands/log";
 import { addMaintain } from "./commands/maintain";
 import { addMute } from "./commands/mute";
 import { addPolicy } from "./commands/policy";
+import { addPreflight } from "./commands/preflight";
 import { addPurge } from "./commands/purge";
 import { addRebind } from "./commands/rebind";
 import { addRefresh } from "./commands/refresh";
@@ -35,6 +36,7 @@ import { parseUrl } from "./options";
 
 const COMMANDS = [
   addAssess,
+  addPreflight,
   addInstall,
   addUninstall,
   addCreate,

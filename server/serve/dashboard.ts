@@ -1,11 +1,8 @@
-import { existsSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
-import path from "node:path";
+import { createServer } from "node:http";
 import type { Configuration } from "../configuration/schema";
-import { TidemarkError } from "../errors";
-import { packageRoot } from "../paths";
 import { frontDoor } from "./front-door";
 import { type Address, listen, origin } from "./listen";
+import { loadNext, requireDashboardBuild } from "./load-next";
 
 export interface Dashboard {
   origin: string;
@@ -14,25 +11,6 @@ export interface Dashboard {
 
 /** How long requests under way get to finish. */
 const DRAIN_MS = 3000;
-
-export function requireDashboardBuild(): void {
-  if (existsSync(path.join(packageRoot, ".next", "BUILD_ID"))) return;
-  throw new TidemarkError(
-    "not_built",
-    "The dashboard is not built.",
-    `Run \`npm run build\` in ${packageRoot}`,
-  );
-}
-
-async function loadNext({ host, port }: Address): Promise<RequestListener> {
-  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
-  // Next reports its own start-up there, and stdout is for the command's result. Its errors still show.
-  console.log = (): void => {};
-  const { default: next } = await import("next");
-  const app = next({ dir: packageRoot, dev: false, hostname: host, port });
-  await app.prepare();
-  return app.getRequestHandler();
-}
 
 export async function startDashboard(wanted: Address, configuration: Configuration): Promise<Dashboard> {
   requireDashboardBuild();

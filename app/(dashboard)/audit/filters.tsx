@@ -4,7 +4,7 @@ import { useRead } from "@/components/data/use-read";
 import { useChoice, useListing } from "@/components/table/use-listing";
 import type { ReadInput } from "@/server/catalog/reads/registry";
 
-export const SOURCE_TITLES = { dashboard: "Dashboard", cli: "CLI", sql: "SQL", server: "Server" };
+export const SOURCE_TITLES = { dashboard: "Dashboard", cli: "CLI", api: "API", sql: "SQL", server: "Server" };
 const RANGES = { all: "Any time", "1h": "1h", "24h": "24h", "7d": "7d", "30d": "30d", between: "Between" };
 
 interface AuditFilters {

@@ -1,7 +1,7 @@
 import { bigint, index, text } from "drizzle-orm/pg-core";
 import { moment, tidemark } from "./namespace";
 
-export const AUDIT_SOURCES = ["dashboard", "cli", "sql", "server"] as const;
+export const AUDIT_SOURCES = ["dashboard", "cli", "api", "sql", "server"] as const;
 
 /** Who changed what. tidemark.write_audit() adds to it, and tidemark.trim_audit() bounds it. */
 export const audit = tidemark.table(

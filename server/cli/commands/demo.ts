@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { homedir } from "node:os";
 import path from "node:path";
 import type { Command } from "commander";
 import { readConfig } from "../../config";
@@ -17,7 +18,9 @@ interface DemoOptions extends ListenOptions {
 /** Under root the server runs as nobody, who often cannot enter the checkout. Each checkout has its own. */
 function defaultFolder(): string {
   const checkout = path.resolve(packageRoot);
-  if (process.getuid?.() !== 0) return path.join(checkout, ".tidemark", "demo");
+  // An installed package may be read-only, and npm replaces its folder.
+  const parent = checkout.split(path.sep).includes("node_modules") ? homedir() : checkout;
+  if (process.getuid?.() !== 0) return path.join(parent, ".tidemark", "demo");
   return `/var/lib/tidemark-demo-${createHash("sha256").update(checkout).digest("hex").slice(0, 8)}`;
 }
 
