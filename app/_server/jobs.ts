@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "@/components/data/job";
 import { type Outcome, settle } from "@/server/auth/guard";
 import type { Person } from "@/server/auth/roles";
+import { dashboardWork } from "@/server/configuration/dashboard-work";
 import { TidemarkError } from "@/server/errors";
 
 /** Next runs a tab's actions one at a time, so none may hold its request for longer than this. */
@@ -35,6 +36,8 @@ export function startJob<Data>(person: Person, work: () => Promise<Data>): Promi
   const id = randomUUID();
   const ending = settle(work);
   jobs.set(keyOf(person, id), ending);
+  dashboardWork.running.add(ending);
+  ending.then(() => dashboardWork.running.delete(ending));
   ending.then(() => setTimeout(() => jobs.delete(keyOf(person, id)), KEEP_RESULT_MS).unref());
   return readJob(person, id);
 }

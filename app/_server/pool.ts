@@ -1,3 +1,4 @@
+import { dashboardWork } from "@/server/configuration/dashboard-work";
 import { findDatabase } from "@/server/configuration/shared";
 import { connect, type Database } from "@/server/database/connect";
 import { Pulse } from "@/server/database/pulse";
@@ -15,6 +16,7 @@ const pulses = new Map<string, Pulse>();
 export function pool(database: Name, use: keyof typeof pools): Database {
   const { name, url } = findDatabase(database);
   const db = pools[use].get(name) ?? connect(url);
+  if (use === "actions") db.$client.options.connection.application_name = dashboardWork.sessionName;
   pools[use].set(name, db);
   return db;
 }

@@ -8,8 +8,9 @@ export function printable(text: string): string {
   );
 }
 
+/** Piped, it is one line, which is what log collectors take as one record. */
 export function printJson(result: unknown): void {
-  process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
+  process.stdout.write(`${JSON.stringify(result, null, process.stdout.isTTY ? 2 : 0)}\n`);
 }
 
 export function printLines(lines: string[]): void {

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { sql } from "drizzle-orm";
 import { requireCatalog } from "../catalog/status";
 import { connect, type Database, disconnect } from "../database/connect";
+import { endSessions } from "../database/end-sessions";
 import { TidemarkError } from "../errors";
 import { databaseUrl, type GlobalOptions } from "./options";
 import { exitWithProblem } from "./problem";
@@ -22,10 +22,6 @@ const CLI_SESSION = "tidemark cli";
 /** How long interrupted work gets to undo itself, as `create` does by dropping a half-made view. */
 const UNWIND_MS = 5000;
 
-/**
- * PostgreSQL does not notice that a client has left until the statement ends, so an interrupted command
- * would go on working and holding locks. Its sessions get a name of their own by which to end them.
- */
 async function runInterruptibly(
   work: Work,
   db: Database,
@@ -34,13 +30,6 @@ async function runInterruptibly(
 ): Promise<void> {
   const name = `${CLI_SESSION} ${randomBytes(6).toString("hex")}`;
   db.$client.options.connection.application_name = name;
-  const endSessions = async (): Promise<void> => {
-    const other = connect(databaseUrl(options));
-    await other
-      .execute(sql`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ${name}`)
-      .catch(() => {});
-    await disconnect(other);
-  };
   const working = work(db, signal);
   const succeeded = working.then(
     () => true,
@@ -48,9 +37,9 @@ async function runInterruptibly(
   );
   await Promise.race([succeeded, once(signal, "abort")]);
   if (!signal.aborted) return working;
-  await endSessions();
+  await endSessions(databaseUrl(options), name);
   if (await Promise.race([succeeded, setTimeout(UNWIND_MS, false, { ref: false })])) return;
-  await endSessions();
+  await endSessions(databaseUrl(options), name);
   const message = "Interrupted. Work that had not been committed was rolled back.";
   exitWithProblem(new TidemarkError("interrupted", message), options);
   process.exit();

@@ -56,6 +56,31 @@ describe("serve", () => {
     await expect.poll(() => value("SELECT count(*) FROM tidemark.rounds"), PATIENTLY).toBeGreaterThan(0);
   });
 
+  it("writes nothing but JSON lines under --json, with the preflight's findings and Next's own errors", async () => {
+    const { createRole, urlFor } = await testDatabase({ installed: false });
+    const running = start(["serve", "--json"], { DATABASE_URL: urlFor(await createRole()) });
+    const signIn = await fetch(await running.prints(SIGN_IN_URL), { redirect: "manual" });
+    const headers = { cookie: signIn.headers.get("set-cookie").split(";")[0], "next-action": "0".repeat(42) };
+    await fetch(new URL("/", signIn.url), { method: "POST", headers, body: "[]" });
+    await running.prints(/Preflight/);
+    running.child.kill("SIGTERM");
+    const { stdout, stderr } = await running.finished;
+    const records = (stdout + stderr)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(records).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({
+          level: "warn",
+          fixes: [expect.stringMatching(/^GRANT CREATE ON DATABASE/)],
+        }),
+        expect.objectContaining({ msg: expect.stringMatching(/Server Action/) }),
+        { level: "info", time: expect.stringMatching(/^\d{4}-.*Z$/), msg: "Stopping" },
+      ]),
+    );
+  });
+
   it("takes --yes as the answer to its offer", async () => {
     const { url, db } = await testDatabase({ installed: false });
     await start(["serve", "--offer-install", "--yes"], { DATABASE_URL: url }).prints(SIGN_IN_URL);
