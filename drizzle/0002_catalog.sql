@@ -348,6 +348,14 @@ CREATE TABLE "tidemark"."mviews" (
 	CONSTRAINT "mviews_retention_range" CHECK ("tidemark"."mviews"."retention_period" = -1 OR "tidemark"."mviews"."retention_period" BETWEEN 1 AND 365000)
 );
 --> statement-breakpoint
+CREATE TABLE "tidemark"."passed_changes" (
+	"view_id" integer NOT NULL,
+	"xid" "xid8" NOT NULL,
+	"seq" bigint NOT NULL,
+	"made_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "passed_changes_view_id_seq_pk" PRIMARY KEY("view_id","seq")
+);
+--> statement-breakpoint
 CREATE TABLE "tidemark"."read_key" (
 	"key" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL
 );
@@ -380,6 +388,7 @@ ALTER TABLE "tidemark"."rebuild_requests" ADD CONSTRAINT "rebuild_requests_view_
 ALTER TABLE "tidemark"."refresh_backoffs" ADD CONSTRAINT "refresh_backoffs_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_failures" ADD CONSTRAINT "refresh_failures_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tidemark"."passed_changes" ADD CONSTRAINT "passed_changes_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "tidemark"."audit" USING btree ("action","source","id");--> statement-breakpoint
 CREATE INDEX "capture_stops_by_log" ON "tidemark"."capture_stops" USING btree ("log_id","id");--> statement-breakpoint

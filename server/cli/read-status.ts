@@ -12,6 +12,8 @@ export interface ViewStatus {
   lastRefreshScn: number | null;
   lastRefreshAt: string | null;
   lagSeconds: number | null;
+  /** The part of that which changes spent in the views beneath it. */
+  inheritedLagSeconds: number | null;
   /** With neither this nor `cron`, on demand. */
   targetLagSeconds: number | null;
   cron: string | null;
@@ -48,6 +50,7 @@ export function readViews(db: Executor, id?: number): Promise<ViewStatus[]> {
     sql`SELECT id, name, refresh_method AS "refreshMethod", state, state_reason AS "stateReason",
                last_refresh_scn AS "lastRefreshScn", last_refresh_at AS "lastRefreshAt",
                extract(epoch FROM lag) AS "lagSeconds", extract(epoch FROM target_lag) AS "targetLagSeconds",
+               extract(epoch FROM inherited_lag) AS "inheritedLagSeconds",
                cron, time_zone AS "timeZone", next_run_at AS "nextRunAt", paused, retry_at AS "retryAt",
                rebuild, expected_rebuild_ms AS "expectedRebuildMs",
                ${id === undefined ? COUNTED_TOGETHER : sql`pending_rows`} AS "pendingRows", retention_period AS "retentionPeriod",

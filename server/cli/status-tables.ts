@@ -9,6 +9,12 @@ function retention({ retentionPeriod, retentionInherited }: ViewStatus): string 
   return retentionInherited ? `${period} (default)` : period;
 }
 
+function lag({ lagSeconds, inheritedLagSeconds }: ViewStatus): string | null {
+  return inheritedLagSeconds
+    ? `${seconds(lagSeconds)} (${seconds(inheritedLagSeconds)} inherited)`
+    : seconds(lagSeconds);
+}
+
 function schedule({ cron, timeZone, targetLagSeconds, paused }: ViewStatus): string {
   const when = cron ? `${cron} ${timeZone}` : (seconds(targetLagSeconds) ?? "on demand");
   return paused ? `${when} (paused)` : when;
@@ -20,7 +26,7 @@ export function viewsTable(views: ViewStatus[]): string[] {
       { title: "VIEW", cell: (view) => view.name },
       { title: "METHOD", cell: (view) => view.refreshMethod },
       { title: "STATE", cell: (view) => view.state },
-      { title: "LAG", cell: (view) => seconds(view.lagSeconds), numeric: true },
+      { title: "LAG", cell: lag, numeric: true },
       { title: "TARGET", cell: schedule, numeric: true },
       {
         title: "PENDING",

@@ -8,10 +8,11 @@ import {
   integer,
   interval,
   jsonb,
+  primaryKey,
   text,
   uuid,
 } from "drizzle-orm/pg-core";
-import { logPosition, moment, regclass, tidemark } from "./namespace";
+import { logPosition, moment, regclass, tidemark, xid8 } from "./namespace";
 
 export const LOG_KINDS = ["commit-scn", "timestamp"] as const;
 export const VIEW_KINDS = ["maintained", "native", "adopted"] as const;
@@ -148,3 +149,18 @@ export const refreshStats = tidemark.table(
 
 /** One row, which real-time views pass to the functions that return their pending changes. Grant it to nobody. */
 export const readKey = tidemark.table("read_key", { key: uuid().primaryKey().defaultRandom() });
+
+/** How old the changes were that a refresh wrote into a view that others read. See tidemark.pass_on(). */
+export const passedChanges = tidemark.table(
+  "passed_changes",
+  {
+    viewId: integer()
+      .notNull()
+      .references(() => mviews.id, { onDelete: "cascade" }),
+    /** As in that refresh's log rows. */
+    xid: xid8().notNull(),
+    seq: bigint({ mode: "number" }).notNull(),
+    madeAt: moment().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.viewId, table.seq] })],
+);

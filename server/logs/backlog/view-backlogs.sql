@@ -31,7 +31,7 @@ BEGIN
               WHEN k.obstacle IS NOT NULL OR k.marked_log IS NOT NULL THEN 'needs complete refresh'
               WHEN k.since IS NOT NULL OR k.changes_unlogged THEN 'stale'
               ELSE 'fresh' END,
-         CASE WHEN k.is_gone THEN 'its objects were dropped by hand'
+         CASE WHEN k.is_gone THEN coalesce(tidemark.rebind_reason(k.id) || ', so it needs `tidemark rebind`', 'its objects were dropped by hand')
               WHEN k.failure IS NOT NULL THEN k.failure
               WHEN k.last_refresh_at IS NULL AND k.kind = 'maintained' THEN 'it has never been refreshed'
               WHEN NOT k.is_followed THEN 'it reads no log, so nothing says whether it is current'

@@ -12,6 +12,11 @@ SELECT v.id,
        s.last_refresh_at,
        CASE WHEN s.last_refresh_at IS NOT NULL
             THEN greatest(statement_timestamp() - (b.backlog ->> 'behind_since')::timestamptz, interval '0') END AS lag,
+       CASE WHEN s.last_refresh_at IS NOT NULL
+            THEN greatest(statement_timestamp() - (b.backlog ->> 'own_since')::timestamptz, interval '0') END AS own_lag,
+       CASE WHEN s.last_refresh_at IS NOT NULL
+            THEN greatest(least((b.backlog ->> 'own_since')::timestamptz, statement_timestamp())
+                          - (b.backlog ->> 'behind_since')::timestamptz, interval '0') END AS inherited_lag,
        v.target_lag,
        CASE WHEN b.backlog ->> 'state' = 'fresh' THEN 0 ELSE tidemark.pending_rows(v.id) END AS pending_rows,
        coalesce(v.retention_period, (SELECT default_retention_period FROM tidemark.settings)) AS retention_period,

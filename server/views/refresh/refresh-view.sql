@@ -8,6 +8,7 @@ DECLARE
   state tidemark.mview_states := tidemark.lock_for_refresh(view_id);
   method text := coalesce(requested, (SELECT v.refresh_method FROM tidemark.mviews v WHERE v.id = view_id));
   result regclass := format('tidemark.v%s_result', view_id);
+  lacking_since timestamptz := tidemark.since_to_pass_on(view_id);
   started_at timestamptz := clock_timestamp();
   completed_from timestamptz;
   before record;
@@ -67,6 +68,9 @@ BEGIN
        stats.previous_scn, stats.duration_ms, stats.log_rows, stats.rows_added, stats.rows_removed
   FROM tidemark.mview_states s, tidemark.rows_written(result) AS after
   WHERE s.view_id = view_id;
+  IF lacking_since IS NOT NULL AND stats.rows_added + stats.rows_removed > 0 THEN
+    PERFORM tidemark.pass_on(view_id, lacking_since, starts_again => state.position IS NULL);
+  END IF;
   PERFORM tidemark.release_if_stopped(view_id), tidemark.save_fittings(view_id);
   RETURN tidemark.record_refresh(stats);
 END $$;
