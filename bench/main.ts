@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { Argument, Command } from "commander";
 import { startCluster } from "../server/local-postgres/cluster";
+import { adopted } from "./adopted";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
 import { monitoring } from "./monitoring";
@@ -19,6 +20,7 @@ const SUITES: Record<string, Suite> = {
   "real-time": realTime,
   writers,
   refresh,
+  adopted,
   "wide-join": wideJoin,
   tpch,
   logs,
