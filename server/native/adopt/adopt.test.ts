@@ -118,6 +118,23 @@ test("nothing that a lesser owner controls is run with the catalog owner's right
   await expect(session(owner)("TABLE tidemark.mviews")).rejects.toThrow(/permission denied/);
 });
 
+test("a refresh stops when the owner loses a right, and eject then applies row security as PostgreSQL does", async () => {
+  const database = await withTotals();
+  const { db, run, value, session } = database;
+  const owner = await lesserRole(database);
+  await run(`GRANT SELECT ON orders TO ${owner}; ALTER MATERIALIZED VIEW totals OWNER TO ${owner}`);
+  const { maintainedView } = await adoptView(db, "totals");
+  const refresh = () => session(owner)("REFRESH MATERIALIZED VIEW totals");
+  await run(`REVOKE SELECT ON orders FROM ${owner}`);
+  await expect(refresh()).rejects.toThrow(/public.orders, which its owner may not/);
+  await run(`GRANT SELECT ON orders TO ${owner}; ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
+    CREATE POLICY north ON orders USING (region = 'north')`);
+  await expect(refresh()).rejects.toThrow(/row security/);
+  await expect(refreshView(db, maintainedView)).rejects.toThrow();
+  await ejectView(db, "totals");
+  expect(await value("SELECT string_agg(region, ' ') FROM totals")).toBe("north");
+});
+
 test("a replaced view of another owner stays readable when it is compiled again or made real-time", async () => {
   const database = await withTotals();
   const { db, run, session } = database;

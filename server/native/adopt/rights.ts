@@ -44,18 +44,11 @@ export async function requireNoGainInRights(
           SELECT format('it reads view %s, which %s can redefine', oid::regclass, relowner::regrole)
           FROM source WHERE relkind = 'v' AND NOT pg_has_role(relowner, current_user, 'MEMBER')
           UNION ALL
-          SELECT format('it reads %s, which has row security', oid::regclass)
-          FROM source WHERE relrowsecurity AND NOT pg_has_role(${owner}::text::regrole, relowner, 'USAGE')
-          UNION ALL
-          SELECT format('it reads %s, which its owner may not', d.refobjid::regclass)
-          FROM pg_rewrite r JOIN pg_depend d ON (d.classid, d.objid) = (r.tableoid, r.oid) AND d.refclassid = 'pg_class'::regclass
-          WHERE r.ev_class = ${oid}::int8::oid AND d.refobjid <> r.ev_class AND NOT CASE
-            WHEN d.refobjsubid > 0 THEN has_column_privilege(${owner}::text::regrole, d.refobjid, d.refobjsubid::int2, 'SELECT')
-            ELSE has_any_column_privilege(${owner}::text::regrole, d.refobjid, 'SELECT') END
+          SELECT tidemark.withheld_source(${oid}::int8::regclass, ${owner}::text::regrole)
           UNION ALL
           SELECT 'its query is not known to depend on its tables alone' WHERE NOT ${isFast}::boolean
         ) AS gain (reason)
-        WHERE NOT pg_has_role(${owner}::text::regrole, current_user, 'MEMBER') LIMIT 1`,
+        WHERE reason IS NOT NULL AND NOT pg_has_role(${owner}::text::regrole, current_user, 'MEMBER') LIMIT 1`,
   );
   if (!found) return;
   throw new TidemarkError(

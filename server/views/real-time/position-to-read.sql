@@ -8,5 +8,6 @@ BEGIN
     RAISE 'Tidemark''s rows can be read only through their view' USING ERRCODE = 'insufficient_privilege',
       HINT = 'After a schema-only restore, run `tidemark install`.';
   END IF;
+  PERFORM tidemark.require_owners_rights(view_id);
   RETURN (SELECT s.position FROM tidemark.mview_states s WHERE s.view_id = view_id);
 END $$;

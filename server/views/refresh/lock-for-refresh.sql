@@ -9,6 +9,7 @@ DECLARE
 BEGIN
   -- Locks the tables beneath it too. A snapshot from before a table's rewrite would see it as empty.
   EXECUTE format('LOCK TABLE tidemark.v%s_definition IN ACCESS SHARE MODE', view_id);
+  PERFORM tidemark.require_owners_rights(view_id);
   PERFORM tidemark.mend_log(log_id), tidemark.settle_resume(log_id) FROM unnest(logs) AS log_id;
   -- An orphan fails no refresh: a view whose state was deleted starts again.
   INSERT INTO tidemark.mview_states (view_id) SELECT view_id
