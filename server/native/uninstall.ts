@@ -24,7 +24,7 @@ function viewsToEject(db: Executor): Promise<string[]> {
     sql`SELECT tidemark.view_name(v.id) AS name
         FROM unnest(tidemark.upstream_first(ARRAY(SELECT id FROM tidemark.mviews), false)) WITH ORDINALITY AS listed (id, place)
         JOIN tidemark.mviews v USING (id)
-        WHERE v.kind <> 'native' AND tidemark.view_relation(v.id) IS NOT NULL
+        WHERE v.kind <> 'native' AND v.replaces_id IS NULL AND tidemark.view_relation(v.id) IS NOT NULL
           AND NOT EXISTS (SELECT FROM tidemark.mviews a WHERE a.source_id = v.id)
         ORDER BY place`,
   );

@@ -71,6 +71,12 @@ async function adopt(name: string, options: Options): Promise<void> {
       ...(refreshProblem
         ? ["", `Warning: ${maintainedView} still needs a refresh: ${refreshProblem.message}`]
         : []),
+      ...(adoption.staysRealTime
+        ? [
+            "",
+            "It stays real-time for a transaction that is still open. End that with `tidemark alter --no-real-time`.",
+          ]
+        : []),
       ...(await schedulerWarningLines(db)),
     ]);
   });

@@ -4,8 +4,10 @@ import { postgresProgram, psql } from "../../testing/programs";
 import { expectEqualsQuery } from "../../testing/views";
 import { upgrade } from "../../upgrade/upgrade";
 import { alterView } from "../../views/alter";
+import { createView } from "../../views/create";
 import { dropView } from "../../views/drop";
 import { refreshView } from "../../views/refresh";
+import { rebindView } from "../../views/replace/rebind";
 import { ejectView } from "../eject";
 import { lesserRole, SOME_WRITES, schemaDump, TOTALS, WAITING_FOR_LOCK, withTotals } from "../testing/estate";
 import { adoptView } from "./adopt";
@@ -165,6 +167,35 @@ test("while it waits for a lock others go on, and a change made meanwhile undoes
     ),
   ).toEqual([]);
   expect(await run("SELECT FROM pg_namespace WHERE nspname LIKE 'tidemark_%'")).toEqual([]);
+});
+
+test("a transaction that began before a replacement still sees its rows", async () => {
+  const { db, run, value, session } = await withTotals();
+  await createView(db, { name: "other", query: "SELECT id FROM orders", realTime: true });
+  const early = session();
+  await early("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  const adoption = adoptView(db, "totals", { replace: true });
+  await expect
+    .poll(() => value("SELECT relkind FROM pg_class WHERE relname = 'totals'"), { timeout: 30_000 })
+    .toBe("v");
+  await expectEqualsQuery(early, "totals", TOTALS);
+  await early("COMMIT");
+  expect(await adoption).toMatchObject({ staysRealTime: false });
+  expect(await run("SELECT real_time FROM tidemark.mviews WHERE created_name = 'public.totals'")).toEqual([
+    { real_time: false },
+  ]);
+});
+
+test("an adopted view lets a column be retyped between unbind and rebind", async () => {
+  const { db, run } = await withTotals();
+  await adoptView(db, "totals");
+  await run(
+    "SELECT tidemark.unbind('orders', 'amount'); ALTER TABLE orders ALTER amount TYPE numeric(14, 2)",
+  );
+  await rebindView(db, "totals");
+  await run(`${SOME_WRITES} REFRESH MATERIALIZED VIEW totals`);
+  await expectEqualsQuery(run, "totals", TOTALS);
+  await ejectView(db, "totals");
 });
 
 test.each([[[]], [["-s"]]])("an adopted view survives pg_dump %s", async (options) => {

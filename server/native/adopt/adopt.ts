@@ -4,8 +4,10 @@ import { mviews } from "../../catalog/schema/views";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import type { Database, Executor } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
+import { setRealTime } from "../../views/real-time/set-real-time";
 import { recompile } from "../../views/recompile";
 import { refreshView } from "../../views/refresh";
+import { outwaitSnapshots } from "../../views/replace/older-snapshots";
 import { DEFAULT_TARGET_LAG } from "../../views/target-lag";
 import { stageDependents } from "../swap/build";
 import type { Survey } from "../swap/survey";
@@ -22,6 +24,8 @@ export interface Adoption extends AdoptionPlan {
   maintainedView: string;
   /** Why the refresh that starts its logs failed. The adoption stands, and the next refresh is complete. */
   refreshProblem: Problem | null;
+  /** A replacement was left real-time unasked, because a transaction with an older snapshot is still open. */
+  staysRealTime: boolean;
 }
 
 async function takeOver(
@@ -33,7 +37,7 @@ async function takeOver(
   await stageDependents(tx, found);
   // Writers wait from the moment that their tables gain logs, so that comes after all the long work.
   return setupTransaction(tx, async (step) => {
-    const realTime = !options.replace || options.realTime;
+    const realTime = !options.replace || options.realTime || staged.isFilled;
     await step
       .update(mviews)
       .set({ refreshMethod: options.refresh ?? "force", realTime })
@@ -48,6 +52,18 @@ async function takeOver(
       found.root.query.trim(),
     );
     return { id: await staged.finish(step), staged };
+  });
+}
+
+const OLDER_SNAPSHOTS_MS = 10_000;
+
+/** New storage is empty to a snapshot from before it, for which a real-time view runs the query instead. */
+async function endRealTime(db: Database, viewId: number, options: AdoptOptions): Promise<void> {
+  await outwaitSnapshots(db, undefined, AbortSignal.timeout(OLDER_SNAPSHOTS_MS));
+  await setupTransaction(db, async (tx) => {
+    await setRealTime(tx, viewId, false);
+    // Only its real-time reads needed logs.
+    if (options.refresh === "complete") await recompile(tx, viewId);
   });
 }
 
@@ -69,5 +85,13 @@ export async function adoptView(db: Database, name: string, options: AdoptOption
   const refreshProblem = needsPosition
     ? await refreshView(db, staged.name).then(() => null, describeError)
     : null;
-  return { ...plan, id, maintainedView: staged.name, refreshProblem };
+  const staysRealTime =
+    plan.replace &&
+    staged.isFilled &&
+    !options.realTime &&
+    (await endRealTime(db, id, options).then(
+      () => false,
+      () => true,
+    ));
+  return { ...plan, id, maintainedView: staged.name, refreshProblem, staysRealTime };
 }

@@ -1,10 +1,10 @@
 import { eq, sql } from "drizzle-orm";
 import { mviews } from "../../catalog/schema/views";
 import type { Executor } from "../../database/connect";
+import { unpopulatedView } from "../../views/create";
 import { storeIndexes } from "../stored-indexes";
 import { copyAccess } from "../swap/access";
-import { needsRows, stagedName, stagingSchema } from "../swap/build";
-import { type Description, describeView } from "../swap/describe";
+import { needsRows, stagedName } from "../swap/build";
 import type { Survey } from "../swap/survey";
 import type { Traits } from "../swap/traits";
 import type { AdoptOptions } from "./plan";
@@ -14,13 +14,6 @@ import { fillMaintained, type Staged, stageMaintained } from "./stage";
 export interface SavedTraits extends Traits {
   /** The view's name and its columns', which the statements in `statistics` spell out. */
   names: string[];
-}
-
-/** Until it is filled, a view's query raises an error that spells out the name it was made under. */
-async function renameInRefusal(tx: Executor, view: Description): Promise<void> {
-  const { query } = await describeView(tx, view.sqlName);
-  const renamed = query.replace(stagingSchema(view), () => view.schema.replaceAll("'", "''"));
-  await tx.execute(sql.raw(`CREATE OR REPLACE VIEW ${view.sqlName} AS ${renamed}`));
 }
 
 /** The name becomes a Tidemark view. */
@@ -39,12 +32,17 @@ export async function replacing(tx: Executor, found: Survey, options: AdoptOptio
       names: [root.sqlName, ...root.columns.map(({ name }) => name)],
     };
     await step.update(mviews).set({ createdName: root.sqlName, nativeTraits }).where(eq(mviews.id, viewId));
-    if (!isFilled) await renameInRefusal(step, root);
+    // Until it is filled, reading it raises an error that spells out its name.
+    if (!isFilled)
+      await step.execute(
+        sql.raw(`CREATE OR REPLACE ${unpopulatedView(root.sqlName, viewId, root.parsed.columns)}`),
+      );
     const scheduled = sql`SELECT id FROM tidemark.mviews WHERE kind = 'native' AND relation = ${root.sqlName}::regclass`;
     await step.execute(
       sql`UPDATE tidemark.refresh_stats SET view_id = ${viewId} WHERE view_id IN (${scheduled})`,
     );
     await step.execute(sql`DELETE FROM tidemark.mviews WHERE id IN (${scheduled})`);
+    await step.execute(sql`SELECT tidemark.save_fittings(${viewId}::int)`);
     return viewId;
   };
   return { viewId, name: root.sqlName, isFilled, successor: { ...root, isMaterialized: false }, finish };

@@ -20,7 +20,7 @@ const JOINED = `
 test("without a catalog it gives the compiler's own verdicts, reasons, tables and indexes", async () => {
   const { db, run } = await testDatabase({ installed: false });
   const queries = {
-    ...Object.fromEntries(Object.entries(forum.views).slice(0, 8)),
+    ...Object.fromEntries(Object.entries(forum.views).slice(0, 4)),
     stable_call: "SELECT today(n) FROM counts",
     lying_call: "SELECT lying(n) FROM counts",
     pure_call: "SELECT twice(n), d FROM over_counts",

@@ -17,7 +17,7 @@ export interface Description {
   name: string;
   sqlName: string;
   /** Unquoted, as the parser gives them. */
-  parsed: { schema: string; name: string; isVisible: boolean };
+  parsed: { schema: string; name: string; columns: string[]; isVisible: boolean };
   isMaterialized: boolean;
   isPopulated: boolean;
   owner: string;
@@ -44,7 +44,8 @@ export async function describeView(tx: Executor, view: number | string): Promise
     tx,
     sql`SELECT json_build_object('oid', c.oid::int8, 'schema', quote_ident(n.nspname), 'name', quote_ident(c.relname),
           'sqlName', tidemark.qualified_name(c.oid),
-          'parsed', json_build_object('schema', n.nspname, 'name', c.relname, 'isVisible', pg_table_is_visible(c.oid)),
+          'parsed', json_build_object('schema', n.nspname, 'name', c.relname, 'isVisible', pg_table_is_visible(c.oid),
+            'columns', ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 ORDER BY attnum)),
           'isMaterialized', c.relkind = 'm', 'isPopulated', c.relispopulated, 'owner', c.relowner::regrole::text,
           'comment', obj_description(c.oid, 'pg_class'),
           'grants', CASE WHEN c.relacl IS NOT NULL THEN ${grantsIn(sql`c.relacl`)} END,

@@ -15,10 +15,14 @@ async function openSnapshots(tx: Executor): Promise<{ pid: number; key: string }
 }
 
 /** Storage that was just filled is empty to a snapshot from before, so wait as CREATE INDEX CONCURRENTLY does. */
-export async function outwaitSnapshots(tx: Executor, onProgress?: OnProgress): Promise<void> {
+export async function outwaitSnapshots(
+  tx: Executor,
+  onProgress?: OnProgress,
+  signal?: AbortSignal,
+): Promise<void> {
   let older = await openSnapshots(tx);
   while (older.length > 0) {
-    await setTimeout(50);
+    await setTimeout(50, undefined, { signal });
     const open = new Set((await openSnapshots(tx)).map(({ key }) => key));
     older = older.filter(({ key }) => open.has(key));
     if (older.length > 0)

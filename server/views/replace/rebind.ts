@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import type { PublicationConsent } from "../../catalog/publications";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRow, queryRows } from "../../database/connect";
+import { maintainedView } from "../../native/kind";
 import type { OnProgress } from "../build/progress";
 import { findView, parseName } from "../find";
 import { type ReplacedView, succeed } from "./succeed";
@@ -15,7 +16,7 @@ export async function rebindView(
 ): Promise<ReplacedView> {
   return succeed(
     db,
-    await findView(db, name),
+    await maintainedView(db, await findView(db, name)),
     { changes: { allowPublication: consent.allowPublication } },
     onProgress,
   );

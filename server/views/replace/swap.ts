@@ -23,7 +23,7 @@ async function moveSettings(tx: Executor, { name, oldId, newId }: Succession): P
     UPDATE tidemark.mviews new
     SET (target_lag, cron, time_zone, next_run_at, paused, retention_period, stats_level, created_at) =
         (old.target_lag, old.cron, old.time_zone, old.next_run_at, old.paused, old.retention_period, old.stats_level, old.created_at),
-        relation = ${name}::text::regclass, created_name = ${name}, replaces_id = NULL, is_unfinished = false
+        native_traits = old.native_traits, relation = ${name}::text::regclass, created_name = ${name}, replaces_id = NULL, is_unfinished = false
     FROM tidemark.mviews old WHERE new.id = ${newId} AND old.id = ${oldId}`);
   await tx.execute(sql`UPDATE tidemark.mviews SET source_id = ${newId} WHERE source_id = ${oldId}`);
   await tx.execute(
