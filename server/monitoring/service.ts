@@ -6,7 +6,7 @@ import { databaseClock } from "../maintenance/clock";
 import type { Context } from "../maintenance/context";
 import { ProblemLog } from "../maintenance/problem-log";
 import { type Job, repeat } from "../maintenance/repeat";
-import { checkAlerts } from "./alerts/check";
+import { checkAlerts, handOver } from "./alerts/check";
 import { deliver } from "./alerts/deliver";
 import type { Sender } from "./alerts/message";
 import { OutageWatch } from "./alerts/outage";
@@ -66,7 +66,9 @@ export function startMonitoring(options: MonitoringOptions): () => Promise<void>
   const ended = Promise.all(jobs.map((job) => repeat(context, problems, job)));
   return async () => {
     stopping.abort();
-    await Promise.race([ended, setTimeout(STOP_GRACE_MS, undefined, { ref: false })]);
+    // If that fails, the watch lapses by itself.
+    const handedOver = ended.then(() => handOver(db, watcher)).catch(() => undefined);
+    await Promise.race([handedOver, setTimeout(STOP_GRACE_MS, undefined, { ref: false })]);
     await disconnect(db);
   };
 }

@@ -7,7 +7,7 @@ import { alterView } from "../../views/alter";
 import { refreshView } from "../../views/refresh";
 import { verifyNext } from "../verify/job";
 import { setVerifyEvery } from "../verify/schedule";
-import { checkAlerts } from "./check";
+import { checkAlerts, handOver } from "./check";
 
 const HEARTBEAT = `INSERT INTO tidemark.heartbeats (id, host, pid, load, seen_at)
   VALUES (gen_random_uuid(), 'here', 1, 'idle', now() + interval '1 hour')`;
@@ -86,4 +86,6 @@ test("one server keeps the watch, and another takes it when that one stops", asy
     true,
   ]);
   expect([await checks("two", 31_000), await checks("one", 11_000)]).toEqual([true, false]);
+  await handOver(t.db, "two");
+  expect(await checks("one", 0)).toBe(true);
 });

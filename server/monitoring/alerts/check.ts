@@ -50,3 +50,9 @@ export function checkAlerts({ db, clock }: Context, watcher: string): Promise<Pr
     return problems;
   });
 }
+
+/** For a server that stops: lets the next take the watch at once. */
+export async function handOver(db: Executor, watcher: string): Promise<void> {
+  await db.execute(sql`
+    UPDATE tidemark.alert_checks SET next_at = checked_at - ${TAKE_OVER_MS}::integer * interval '1 ms' WHERE watcher = ${watcher}`);
+}

@@ -14,7 +14,10 @@ export const GAP_MS = 60_000;
 
 type Untold = News & { id: number; at: string };
 
-/** There is no queue: what is to be sent is how the alerts differ from what this webhook was told. */
+/**
+ * There is no queue: what is to be sent is how the alerts differ from what this webhook was told.
+ * A database that can be asked is not lost, so of an outage only the end is sent from here.
+ */
 function untold(tx: Executor, key: string, now: SQL): Promise<Untold[]> {
   return queryRows(
     tx,
@@ -23,6 +26,7 @@ function untold(tx: Executor, key: string, now: SQL): Promise<Untold[]> {
         FROM tidemark.alerts, tidemark.alert_webhooks
         WHERE key = ${key} AND fired_at IS NOT NULL AND CASE
           WHEN key = ANY (CASE WHEN resolved_at IS NULL THEN told_firing ELSE told_resolved END) THEN false
+          WHEN resolved_at IS NULL AND kind = 'database_lost' THEN false
           WHEN resolved_at IS NOT NULL AND key <> ALL (told_firing)
            AND (ended_muted OR resolved_at < greatest(first_seen_at, ${now} - interval '1 day')) THEN false
           ELSE tidemark.muted_until(kind, subject, ${now}) IS NULL END

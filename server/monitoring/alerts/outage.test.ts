@@ -69,6 +69,17 @@ test("when the watching server went down with the database, another speaks up in
   expect(t.headings()).toEqual(["FIRING: Database lost"]);
 });
 
+test("an outage that the watching server missed is reported once it is over", async () => {
+  const t = await twoServers();
+  t.servers.shift();
+  await t.setOpen(false);
+  await t.after(5000);
+  await t.after(60_000);
+  await t.setOpen(true);
+  await t.carryOn();
+  expect(t.headings()).toEqual(["FIRED, SINCE RESOLVED: Database lost"]);
+});
+
 test("a mute made before planned downtime holds while the database cannot be asked", async () => {
   const t = await twoServers();
   await mute(t.db, { duration: "10 min" });

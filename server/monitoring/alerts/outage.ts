@@ -57,8 +57,9 @@ export class OutageWatch {
 
   private async announce(outage: Outage, now: number): Promise<void> {
     const { isWatcher, mutedForMs, told } = this.memory;
+    // Every server records it afterwards, in case the watcher was not there to see it.
+    outage.hasFired = now - outage.since >= LASTS_MS;
     if (now - outage.since < (isWatcher ? LASTS_MS : STAND_BY_MS)) return;
-    outage.hasFired = true;
     if (now < this.rememberedAt + mutedForMs) return;
     const news = { kind: "database_lost", subject: "", message: outage.message, change: "firing" } as const;
     const tell = async (webhook: Webhook): Promise<void> => {
