@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../../testing/shop";
+import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../../testing/shop";
+import { expectEqualsQuery } from "../../testing/views";
 import { createView } from "../../views/create";
 import { refreshView } from "../../views/refresh";
 import { diagnose } from "../doctor/diagnose";
@@ -39,6 +40,19 @@ test("a stop waits for nobody, holds through other changes, and says so until a 
   });
   await run(NEW_ORDER);
   expect(await check()).toMatchObject({ log_rows: 1 });
+});
+
+test("a real-time view is right while capture is stopped, and after", async () => {
+  const { run, value } = await shop({ realTime: true });
+  const wayAfter = async (statement) => {
+    await run(statement);
+    await run(NEW_ORDER);
+    await expectEqualsQuery(run, "sales", SALES);
+    return value("SELECT current_setting('tidemark.last_read')");
+  };
+  expect(await wayAfter(STOP)).toMatch(/query: capture of public.orders is stopped/);
+  expect(await wayAfter(RESUME)).toMatch(/query/);
+  expect(await wayAfter("SELECT tidemark.refresh('sales')")).toMatch(/^(delta|merge)/);
 });
 
 const PARTITIONED = SHOP.replace(

@@ -7,6 +7,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 <<refresh_one>>
 DECLARE
   view_id integer := tidemark.view_id(view);
+  name text := tidemark.qualified_name(view);
   detail text;
   stats tidemark.refresh_stats;
 BEGIN
@@ -24,6 +25,7 @@ BEGIN
     USING ERRCODE = 'feature_not_supported', DETAIL = 'That setting turns off the rules that a refresh runs in.',
           HINT = 'RESET session_replication_role first. Writes made under it are logged.';
   ELSIF NOT tidemark.view_is_intact(view_id) THEN
+    PERFORM tidemark.require_relation(view_id);
     RAISE EXCEPTION '% cannot be refreshed: it was unbound, or something that its query reads was dropped', tidemark.view_name(view_id)
     USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Make it again from its saved text with `tidemark rebind`, or drop it.';
   END IF;
@@ -40,8 +42,8 @@ BEGIN
     GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL;
     PERFORM tidemark.report_duplicate(view_id, detail);
   WHEN undefined_table THEN
-    -- It waited for a swap, after which the same relation belongs to a view with another id.
+    -- It waited for a swap, after which the name belongs to a view with another id.
     IF tidemark.view_name(view_id) IS NOT NULL THEN RAISE; END IF;
-    RETURN tidemark.refresh(coalesce((SELECT oid FROM pg_class WHERE oid = view), tidemark.require_relation(view_id)), method);
+    RETURN tidemark.refresh(coalesce(to_regclass(name), tidemark.require_relation(view_id)), method);
   END;
 END $$;

@@ -86,6 +86,34 @@ test("real-time views stay current when one beneath them is replaced", async () 
   expect(await value("TABLE top")).toBe(await value("SELECT sum(discount)::int FROM orders"));
 });
 
+test("a refresh from SQL that meets the swap goes on to the new view", async () => {
+  const { db, run, session, value } = await shop({ query: SPENT });
+  const gate = session();
+  const waits = (event) =>
+    expect
+      .poll(
+        () =>
+          value(
+            `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = '${event}'`,
+          ),
+        {
+          timeout: 30_000,
+          interval: 10,
+        },
+      )
+      .toBe(1);
+  // Holds the swap up, past its lock timeout, at the point where it drops the old view.
+  await run(`CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS 'BEGIN LOCK public.customers; RETURN NULL; END';
+             CREATE TRIGGER pause AFTER DELETE ON tidemark.mviews EXECUTE FUNCTION pause()`);
+  await gate("BEGIN; LOCK customers");
+  const replacing = replaceView(db, { name: "sales", query: "SELECT count(*) FROM orders" });
+  await waits("relation");
+  const refreshing = session()("SELECT view_id, method FROM tidemark.refresh('sales')");
+  await waits("advisory");
+  await gate("COMMIT");
+  expect(await refreshing).toEqual([{ view_id: (await replacing).id, method: "fast" }]);
+});
+
 test("a replacement that cannot work says why, and changes nothing", async () => {
   const { db, run } = await fitted();
   await run("CREATE VIEW plain AS SELECT spent FROM sales");
@@ -146,6 +174,17 @@ test.each([
     expect(await codes(db)).toEqual([]);
   },
 );
+
+test("views that CASCADE took one after another are rebound upstream first", async () => {
+  const { db, run, value } = await shop({ query: SPENT, realTime: true });
+  await createView(db, { name: "above", query: "SELECT sum(spent)::int FROM sales" });
+  await replaceView(db, { name: "sales", query: SPENT });
+  await run(`${REBUILD}; DROP TABLE backup CASCADE`);
+  const order = await rebindOrder(db, null);
+  expect(order).toEqual(["public.sales", "public.above"]);
+  for (const name of order) await rebindView(db, name);
+  expect(await value("TABLE above")).toBe(16400);
+});
 
 test("a column is retyped between unbind and rebind, through a view on a view and after a rename", async () => {
   const { db, run, value, kept, reader } = await fitted();

@@ -15,7 +15,7 @@ import { refreshView } from "../refresh";
 import { saveSchedule } from "../schedule";
 import { carryIndexes } from "./carry-indexes";
 import { outwaitSnapshots } from "./older-snapshots";
-import { catchUp, moveHistory, swap } from "./swap";
+import { isBehind, moveHistory, type Swapped, swap, trimLogs } from "./swap";
 import { keepsColumns, type Succession, takeName } from "./take-name";
 
 export interface ReplacedView extends CreatedView {
@@ -35,6 +35,8 @@ interface Fittings {
 
 const RESTORED =
   "It had been dropped. Its grants and comments are those last seen, by a refresh or a maintenance round.";
+const UNTRIMMED =
+  "A table was too busy to stop logging what only the old query read. `tidemark doctor --fix` does that.";
 
 async function stage(tx: Executor, { id, name }: FoundView, { changes, query }: Successor) {
   const [old] = await tx.select().from(mviews).where(eq(mviews.id, id));
@@ -101,11 +103,11 @@ export async function succeed(
           await rolledBack(tx, (trial) => takeName(trial, succession));
         return carryIndexes(tx, { id: old.id, columns: oldColumns }, { id, columns });
       };
-      const finish = async (tx: Executor): Promise<string[]> => {
-        const readers = await swap(tx, succession);
+      const finish = async (tx: Executor): Promise<Swapped> => {
+        const swapped = await swap(tx, succession);
         await saveSchedule(tx, id, successor.changes);
         await writeAudit(tx, successor.query ? "replace" : "rebind", name, successor.query?.text);
-        return readers.map((reader) => `${reader} reads it, so its next refresh is complete.`);
+        return swapped;
       };
       const lost = await step((tx) => setupTransaction(tx, prepare));
       const refresh = await reportingFill(
@@ -114,21 +116,21 @@ export async function succeed(
         onProgress,
         step((tx) => refreshView(tx, staged.name)),
       );
-      const follows = await step(async (tx) => {
+      const { readers, logIds } = await step(async (tx) => {
         await outwaitSnapshots(tx, onProgress);
         onProgress?.({ stage: "swapping" });
         // The swap does both again, for what little is left by then.
-        await catchUp(tx, succession);
+        if (await isBehind(tx, succession)) await refreshView(tx, staged.name, { method: "force" });
         await moveHistory(tx, succession);
         return setupTransaction(tx, finish);
       });
-      return {
-        id,
-        name,
-        explanation,
-        refresh: { ...refresh, name },
-        notes: [...(wasDropped ? [RESTORED] : []), ...lost, ...follows],
-      };
+      const notes = [
+        ...(wasDropped ? [RESTORED] : []),
+        ...lost,
+        ...readers.map((reader) => `${reader} reads it, so its next refresh is complete.`),
+        ...((await trimLogs(db, logIds)) ? [] : [UNTRIMMED]),
+      ];
+      return { id, name, explanation, refresh: { ...refresh, name }, notes };
     },
   );
 }

@@ -1,14 +1,25 @@
 import { sql } from "drizzle-orm";
+import { LOCK_FAILURES, setupTransaction } from "../../catalog/setup-transaction";
 import { type Executor, queryRows } from "../../database/connect";
-import { TidemarkError } from "../../errors";
+import { describeError, TidemarkError } from "../../errors";
 import { recompile } from "../recompile";
+import { callRefresh } from "../refresh";
 import { type Succession, takeName } from "./take-name";
 
-/** Applies what was logged while the successor was being filled, so that readers never go back in time. */
-export async function catchUp(tx: Executor, { newId }: Succession): Promise<void> {
-  await tx.execute(sql`
-    SELECT tidemark.refresh(tidemark.view_relation(${newId}::int), 'force')
-    FROM tidemark.view_backlog(${newId}::int) WHERE state = 'stale'`);
+export interface Swapped {
+  /** The Tidemark views that read it. */
+  readers: string[];
+  /** The predecessor's logs, still untrimmed: that locks their tables, for which readers should not wait. */
+  logIds: number[];
+}
+
+/** Whether anything was logged since the successor was filled. Readers must not go back in time at the swap. */
+export async function isBehind(tx: Executor, { newId }: Succession): Promise<boolean> {
+  const stale = await queryRows(
+    tx,
+    sql`SELECT FROM tidemark.view_backlog(${newId}::int) WHERE state = 'stale'`,
+  );
+  return stale.length > 0;
 }
 
 export async function moveHistory(tx: Executor, { oldId, newId }: Succession): Promise<void> {
@@ -32,7 +43,7 @@ async function moveSettings(tx: Executor, { name, oldId, newId }: Succession): P
 }
 
 async function lockUnchanged(tx: Executor, { name, oldId }: Succession): Promise<void> {
-  await tx.execute(sql`SELECT FROM tidemark.mview_states WHERE view_id = ${oldId} FOR UPDATE`);
+  await tx.execute(sql`SELECT tidemark.lock_out_refreshes(ARRAY[${oldId}::int])`);
   const unchanged = await queryRows(
     tx,
     sql`SELECT FROM tidemark.mviews WHERE id = ${oldId} AND tidemark.view_name(id) = ${name} FOR UPDATE`,
@@ -46,13 +57,13 @@ async function lockUnchanged(tx: Executor, { name, oldId }: Succession): Promise
 }
 
 /**
- * Puts a filled successor in its predecessor's place, and returns the Tidemark views that read it. Readers wait
- * from takeName() until the transaction ends, so this belongs in a set-up transaction.
+ * Puts a filled successor in its predecessor's place. Readers wait from takeName() until the transaction
+ * ends, so this belongs in a set-up transaction.
  */
-export async function swap(tx: Executor, succession: Succession): Promise<string[]> {
-  const { oldId, newId } = succession;
+export async function swap(tx: Executor, succession: Succession): Promise<Swapped> {
+  const { name, oldId, newId } = succession;
   await lockUnchanged(tx, succession);
-  await catchUp(tx, succession);
+  if (await isBehind(tx, succession)) await callRefresh(tx, { id: newId, name }, { method: "force" });
   await moveHistory(tx, succession);
   const readers = await queryRows<{ id: number; name: string }>(
     tx,
@@ -65,6 +76,23 @@ export async function swap(tx: Executor, succession: Succession): Promise<string
   await moveSettings(tx, succession);
   await tx.execute(sql`SELECT tidemark.publish_view(${newId}::int), tidemark.save_fittings(${newId}::int)`);
   for (const { id } of readers) await recompile(tx, id);
+  const logs = await queryRows<{ id: number }>(
+    tx,
+    sql`DELETE FROM tidemark.mlog_readers WHERE view_id = ${oldId} RETURNING log_id AS id`,
+  );
   await tx.execute(sql`SELECT tidemark.remove_view(${oldId}::int)`);
-  return readers.map(({ name }) => name);
+  return { readers: readers.map((reader) => reader.name), logIds: logs.map(({ id }) => id) };
+}
+
+/** Returns false if a table was too busy, which leaves the work to the log maintenance task. */
+export async function trimLogs(db: Executor, logIds: number[]): Promise<boolean> {
+  try {
+    await setupTransaction(db, (tx) =>
+      tx.execute(sql`SELECT tidemark.trim_log(id) FROM unnest(${`{${logIds}}`}::int[]) AS id`),
+    );
+    return true;
+  } catch (error) {
+    if (!LOCK_FAILURES.includes(describeError(error).code)) throw error;
+    return false;
+  }
 }

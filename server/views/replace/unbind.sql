@@ -8,7 +8,7 @@ DECLARE
   logs integer[] := ARRAY(SELECT DISTINCT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = ANY (view_ids) ORDER BY 1);
   statement text;
 BEGIN
-  PERFORM FROM tidemark.mview_states s WHERE s.view_id = ANY (view_ids) ORDER BY s.view_id FOR UPDATE;
+  PERFORM tidemark.lock_out_refreshes(view_ids);
   PERFORM tidemark.save_fittings(id), tidemark.renew_query_text(id),
           tidemark.write_audit('unbind', tidemark.view_name(id), concat(base_table, '.' || quote_ident(column_name)))
   FROM unnest(view_ids) AS id;
