@@ -31,6 +31,8 @@ export function installScript(fromVersion = 0): string {
     // A migration keeps the grants that a DBA has made since the install.
     "SELECT tidemark.make_private('', spared => current_setting('tidemark.old_objects')::oid[]);",
     "SELECT tidemark.renew_captures();",
+    // Made now, so that a snapshot from before the first real-time view has it too.
+    "INSERT INTO tidemark.read_key SELECT WHERE NOT EXISTS (SELECT FROM tidemark.read_key);",
     `INSERT INTO tidemark.settings (catalog_version, routines_hash) VALUES (${migrations.length}, '${routinesHash}')
 ON CONFLICT (singleton) DO UPDATE
 SET catalog_version = excluded.catalog_version, routines_hash = excluded.routines_hash;`,

@@ -2,11 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { eq, sql } from "drizzle-orm";
 import { writeAudit } from "../audit/write";
 import { mviews } from "../catalog/schema/views";
-import { setupTransaction } from "../catalog/setup-transaction";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
 import { TidemarkError } from "../errors";
-import { removeView } from "../views/drop";
+import { effectOfDrop, removeView } from "../views/drop";
 import { type FoundView, findView } from "../views/find";
 import type { SavedTraits } from "./adopt/replace";
 import { restoredIndexes } from "./stored-indexes";
@@ -106,16 +105,21 @@ async function eject(tx: Executor, view: FoundView): Promise<Ejection> {
   await requireSameOperators(tx, definition, stagedName(successor));
   await finishMaterialized(tx, successor, needsRows(successor, found));
   await stageDependents(tx, found);
-  await setupTransaction(tx, async (step) => {
-    await writeAudit(step, "eject", view.name, maintained.query);
-    await swap(step, found, successor, () => removeView(step, view.id));
-    if (!wasAdopted) return;
-    // It stays in the catalog only for a schedule of its own.
-    await step.execute(
-      sql`DELETE FROM tidemark.mviews WHERE id = ${view.id} AND target_lag IS NULL AND cron IS NULL`,
-    );
-    await step.update(mviews).set({ kind: "native", sourceId: null }).where(eq(mviews.id, view.id));
-    await removeView(step, maintained.id);
+  const { droppedLogs } = await effectOfDrop(tx, view);
+  await swap(tx, found, {
+    successor,
+    dropRoot: (step) => removeView(step, view.id),
+    tables: droppedLogs.map((table) => ({ table, mode: "ACCESS EXCLUSIVE" })),
+    async finish(step) {
+      await writeAudit(step, "eject", view.name, maintained.query);
+      if (!wasAdopted) return;
+      await step.update(mviews).set({ kind: "native", sourceId: null }).where(eq(mviews.id, view.id));
+      // It stays in the catalog only for a schedule of its own.
+      await step.execute(
+        sql`DELETE FROM tidemark.mviews WHERE id = ${view.id} AND target_lag IS NULL AND cron IS NULL`,
+      );
+      await removeView(step, maintained.id);
+    },
   });
   return planned.ejection;
 }

@@ -25,7 +25,7 @@ function logsOf(
   );
 }
 
-async function effectOfDrop(db: Executor, view: FoundView): Promise<DroppedView> {
+export async function effectOfDrop(db: Executor, view: FoundView): Promise<DroppedView> {
   const { kind, sourceId } = await kindOf(db, view.id);
   const logs = await logsOf(db, sourceId ?? view.id);
   return {

@@ -4,7 +4,6 @@ import { postgresProgram, psql } from "../../testing/programs";
 import { expectEqualsQuery } from "../../testing/views";
 import { upgrade } from "../../upgrade/upgrade";
 import { alterView } from "../../views/alter";
-import { createView } from "../../views/create";
 import { dropView } from "../../views/drop";
 import { refreshView } from "../../views/refresh";
 import { rebindView } from "../../views/replace/rebind";
@@ -169,9 +168,17 @@ test("while it waits for a lock others go on, and a change made meanwhile undoes
   expect(await run("SELECT FROM pg_namespace WHERE nspname LIKE 'tidemark_%'")).toEqual([]);
 });
 
+test("a REFRESH whose snapshot is older than the adoption succeeds", async () => {
+  const { db, run, session } = await withTotals();
+  const early = session();
+  await early("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await adoptView(db, "totals");
+  await early("REFRESH MATERIALIZED VIEW totals; COMMIT");
+  await expectEqualsQuery(run, "totals", TOTALS);
+});
+
 test("a transaction that began before a replacement still sees its rows", async () => {
   const { db, run, value, session } = await withTotals();
-  await createView(db, { name: "other", query: "SELECT id FROM orders", realTime: true });
   const early = session();
   await early("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
   const adoption = adoptView(db, "totals", { replace: true });

@@ -30,28 +30,33 @@ export interface Adoption extends AdoptionPlan {
 
 async function takeOver(
   tx: Executor,
+  plan: AdoptionPlan,
   found: Survey,
   options: AdoptOptions,
 ): Promise<{ id: number; staged: Staged }> {
   const staged = await (options.replace ? replacing : keepingName)(tx, found, options);
   await stageDependents(tx, found);
-  // Writers wait from the moment that their tables gain logs, so that comes after all the long work.
-  return setupTransaction(tx, async (step) => {
-    const realTime = !options.replace || options.realTime || staged.isFilled;
-    await step
-      .update(mviews)
-      .set({ refreshMethod: options.refresh ?? "force", realTime })
-      .where(eq(mviews.id, staged.viewId));
-    await recompile(step, staged.viewId);
-    if (staged.isFilled) await step.execute(sql`SELECT tidemark.publish_view(${staged.viewId}::int)`);
-    await swap(step, found, staged.successor);
-    await writeAudit(
-      step,
-      options.replace ? "adopt --replace" : "adopt",
-      found.root.sqlName,
-      found.root.query.trim(),
-    );
-    return { id: await staged.finish(step), staged };
+  return swap(tx, found, {
+    successor: staged.successor,
+    tables: plan.explanation.tables.map((table) => ({ table, mode: "SHARE ROW EXCLUSIVE" })),
+    async finish(step) {
+      const id = await staged.finish(step);
+      await writeAudit(
+        step,
+        options.replace ? "adopt --replace" : "adopt",
+        plan.name,
+        found.root.query.trim(),
+      );
+      const realTime = !options.replace || options.realTime || staged.isFilled;
+      await step
+        .update(mviews)
+        .set({ refreshMethod: options.refresh ?? "force", realTime })
+        .where(eq(mviews.id, staged.viewId));
+      // Writers wait from the moment that their tables gain logs, so that comes last.
+      await recompile(step, staged.viewId);
+      if (staged.isFilled) await step.execute(sql`SELECT tidemark.publish_view(${staged.viewId}::int)`);
+      return { id, staged };
+    },
   });
 }
 
@@ -76,7 +81,7 @@ export async function adoptView(db: Database, name: string, options: AdoptOption
         options.targetLag === undefined && !options.cron && plan.explanation.fast
           ? DEFAULT_TARGET_LAG
           : options.targetLag;
-      return { plan, ...(await takeOver(tx, found, { ...options, targetLag })) };
+      return { plan, ...(await takeOver(tx, plan, found, { ...options, targetLag })) };
     },
     { isolationLevel: "read committed" },
   );

@@ -37,7 +37,7 @@ function callsIn(text: string, { parsed }: Description): Pick<RefreshCall, "stat
   return [...text.matchAll(REFRESH)].flatMap(([statement, schema, name, rest = ""]) => {
     const isInSchema = !schema || unquoted(schema) === parsed.schema;
     const isCertain = name !== undefined && unquoted(name) === parsed.name;
-    const isComputed = name === undefined || /^(\.|%|'\s*\|\|)/.test(rest);
+    const isComputed = (name === undefined ? /^['"%${]/ : /^(\.|%|'\s*\|\|)/).test(rest);
     return isInSchema && (isCertain || isComputed) ? { statement: statement.trim(), isCertain } : [];
   });
 }
@@ -66,7 +66,8 @@ export async function findRefreshCalls(tx: Executor, view: Description): Promise
     [
       "pg_stat_statements",
       sql`SELECT DISTINCT 'role ' || userid::regrole AS place, query AS text FROM ${await statementsView(tx)}
-          WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AND query ~* 'materialized'`,
+          WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AND query ~* 'materialized'
+            AND query !~* '\\mcreate\\s+(or\\s+replace\\s+)?(function|procedure)'`,
     ],
   ];
   const found: FoundCalls = { calls: [], notSearched: [] };

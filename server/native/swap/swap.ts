@@ -1,36 +1,20 @@
-import { isDeepStrictEqual } from "node:util";
 import { sql } from "drizzle-orm";
+import { setupTransaction } from "../../catalog/setup-transaction";
 import type { Executor } from "../../database/connect";
 import { quoteLiteral } from "../../database/quote";
-import { TidemarkError } from "../../errors";
 import { applySettings, currentSettings } from "../../views/definition";
 import { runStatements } from "../../views/install-plan";
 import { recompile } from "../../views/recompile";
 import { fill, fillsAfterSwap, needsRows, stagedName, stagingSchema } from "./build";
 import { columnList, type Description } from "./describe";
 import { exactText } from "./exact-text";
+import { lockUnchanged, type TableLock } from "./lock";
 import { requireSameOperators } from "./session";
-import { type Survey, survey } from "./survey";
+import type { Survey } from "./survey";
 
+const filledLate = (found: Survey): Description[] =>
+  found.rebuilt.filter((view) => needsRows(view, found) && fillsAfterSwap(view, found));
 const retiredSchema = (view: Description): string => `${stagingSchema(view)}_old`;
-
-/** All the waits together stay below deadlock_timeout, so that no reader queued behind them is made a victim. */
-const LOCK_BUDGET_MS = 400;
-
-async function lockUnchanged(tx: Executor, before: Survey): Promise<void> {
-  const views = [before.root, ...before.rebuilt, ...before.repointed];
-  await runStatements(tx, [
-    `SET LOCAL lock_timeout = ${Math.max(10, Math.min(200, Math.round(LOCK_BUDGET_MS / views.length)))}`,
-    // LOCK TABLE refuses a materialized view, and on a plain one would lock the tables beneath it.
-    ...views.toReversed().map(({ sqlName, schema }) => `ALTER TABLE ${sqlName} SET SCHEMA ${schema}`),
-  ]);
-  if (isDeepStrictEqual(await survey(tx, before.root.oid), before)) return;
-  throw new TidemarkError(
-    "changed_meanwhile",
-    `${before.root.sqlName}, or something that depends on it, was altered while its replacement was being built.`,
-    "Nothing was changed. Run the command again.",
-  );
-}
 
 /** A scheduled materialized view keeps its schedule and history. */
 async function moveIn(tx: Executor, view: Description): Promise<void> {
@@ -70,28 +54,41 @@ async function settle(tx: Executor, view: Description, found: Survey): Promise<v
   ]);
 }
 
-/**
- * Puts the staged copies in their originals' places. Readers wait from here until the transaction ends, so
- * it belongs in a set-up transaction. `successor` describes the root's copy, and `dropRoot` removes a root
- * that is not a materialized view.
- */
-export async function swap(
-  tx: Executor,
-  found: Survey,
-  successor: Description,
-  dropRoot?: () => Promise<unknown>,
-): Promise<void> {
+interface Swap<Result> {
+  /** Describes the root's copy. */
+  successor: Description;
+  /** Removes a root that is not a materialized view. */
+  dropRoot?(tx: Executor): Promise<unknown>;
+  /** The locks that `dropRoot` and `finish` will take on the user's tables. */
+  tables: TableLock[];
+  finish(tx: Executor): Promise<Result>;
+}
+
+async function exchange(tx: Executor, found: Survey, { successor, dropRoot }: Swap<unknown>): Promise<void> {
   const views = [found.root, ...found.rebuilt];
-  await lockUnchanged(tx, found);
   for (const view of views) await moveIn(tx, view);
   await repoint(tx, found);
-  for (const view of found.rebuilt)
-    if (needsRows(view, found) && fillsAfterSwap(view, found)) await fill(tx, view.sqlName);
+  for (const view of filledLate(found)) await fill(tx, view.sqlName);
   for (const view of views.toReversed()) {
     if (view.isMaterialized)
       await tx.execute(sql.raw(`DROP MATERIALIZED VIEW ${retiredSchema(view)}.${view.name}`));
-    else await dropRoot?.();
+    else await dropRoot?.(tx);
     await tx.execute(sql.raw(`DROP SCHEMA ${retiredSchema(view)}, ${stagingSchema(view)}`));
   }
   for (const view of [successor, ...found.rebuilt]) if (view.isMaterialized) await settle(tx, view, found);
+}
+
+/**
+ * Puts the staged copies in their originals' places. Readers wait from here until the transaction ends.
+ *
+ * Tables are locked last, so that writers wait least. But a transaction that writes one and then reads the view
+ * defeats that order, so after two failures they are locked straight after the views, if no long work follows.
+ */
+export function swap<Result>(tx: Executor, found: Survey, plan: Swap<Result>): Promise<Result> {
+  let attempts = 0;
+  return setupTransaction(tx, async (step) => {
+    await lockUnchanged(step, found, ++attempts > 2 && filledLate(found).length === 0 ? plan.tables : []);
+    await exchange(step, found, plan);
+    return plan.finish(step);
+  });
 }

@@ -4,7 +4,6 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   routine regprocedure;
 BEGIN
-  INSERT INTO tidemark.read_key SELECT WHERE NOT EXISTS (SELECT FROM tidemark.read_key);
   FOR routine IN
     SELECT oid FROM pg_proc
     WHERE pronamespace = 'tidemark'::regnamespace AND NOT has_function_privilege('public', oid, 'EXECUTE')
