@@ -8,6 +8,7 @@ import { createView } from "../views/create";
 import { dropView } from "../views/drop";
 import { explainQuery, explainView } from "../views/explain";
 import { refreshViews } from "../views/refresh";
+import { createScript } from "../views/script/create-script";
 import * as schemas from "./arguments";
 import { checked } from "./arguments";
 import type { Tidemark } from "./tidemark";
@@ -38,6 +39,8 @@ export function connect(url?: string): Tidemark {
       );
     },
     create: (options) => run(() => createView(db, checked(schemas.createOptions, options))),
+    createSql: (options) =>
+      run(async () => (await createScript(db, checked(schemas.createOptions, options))).sql),
     refresh: (views, options = {}) =>
       run(() => refreshViews(db, checked(schemas.names, views), checked(schemas.refreshOptions, options))),
     drop: (view) => run(() => dropView(db, checked(schemas.name, view))),

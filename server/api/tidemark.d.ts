@@ -88,6 +88,8 @@ export interface Tidemark {
   create(
     options: CreateOptions,
   ): Promise<{ name: string; explanation: Explanation; refresh: Refresh | null }>;
+  /** SQL that creates the view in any copy of this schema, and may be run twice. Nothing is changed here. */
+  createSql(options: CreateOptions): Promise<string>;
   /** All or none, to one snapshot. Returns the refreshes in the order in which they were done. */
   refresh(views: string | string[], options?: RefreshOptions): Promise<Refresh[]>;
   /** `droppedLogs` names the tables whose logs were left without a reader. */

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Executor } from "../database/connect";
+import { change } from "../database/recording";
 
 /** `tx` is the transaction that makes the change, so that the two commit or roll back together. */
 export async function writeAudit(
@@ -8,7 +9,7 @@ export async function writeAudit(
   subject: string | null,
   detail: string | null = null,
 ): Promise<void> {
-  await tx.execute(sql`SELECT tidemark.write_audit(${action}::text, ${subject}::text, ${detail}::text)`);
+  await change(tx, sql`SELECT tidemark.write_audit(${action}::text, ${subject}::text, ${detail}::text)`);
 }
 
 /** Such as "target_lag = 30s, real_time = true". A setting that is undefined was not changed. */

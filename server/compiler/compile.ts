@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { loadModule } from "libpg-query";
 import type { Executor } from "../database/connect";
+import { change } from "../database/recording";
 import { describeError } from "../errors";
 import { rebuildObjects } from "./emit/complete";
 import type { Target } from "./emit/definitions";
@@ -55,7 +56,7 @@ export async function createSource(tx: Executor, { prefix }: Target): Promise<So
   if (addedColumns > 0) {
     const view = `tidemark.${prefix}_sorted`;
     const created = await attempt(tx, (trial) =>
-      trial.execute(sql.raw(`CREATE OR REPLACE VIEW ${view} AS ${printSelect(select)}`)),
+      change(trial, sql.raw(`CREATE OR REPLACE VIEW ${view} AS ${printSelect(select)}`)),
     );
     source = typeof created === "string" ? { view: definition, orderBy: null } : { view, orderBy };
   }

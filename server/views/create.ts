@@ -10,6 +10,7 @@ import type { Explanation } from "../compiler/explain";
 import { readQuery, type UserQuery } from "../compiler/syntax/read-query";
 import { type Database, type Executor, queryRow } from "../database/connect";
 import { quoteIdentifier, quoteLiteral } from "../database/quote";
+import { change, recordings } from "../database/recording";
 import { TidemarkError } from "../errors";
 import { build, sweepBuilds } from "./build/build";
 import { type OnProgress, reportingFill } from "./build/progress";
@@ -58,7 +59,7 @@ export function unpopulatedView(name: string, viewId: number, names: string[]): 
     FROM (SELECT * FROM tidemark.v${viewId}_result) stored WHERE tidemark.not_populated(${quoteLiteral(name)})`;
 }
 
-export async function freeName(tx: Executor, given: string): Promise<string> {
+export async function allowedName(tx: Executor, given: string): Promise<{ name: string; schema: string }> {
   const { qualified, schema } = await parseName(tx, given);
   if (schema === null || schema === "tidemark" || schema.startsWith("pg_")) {
     throw new TidemarkError(
@@ -67,6 +68,11 @@ export async function freeName(tx: Executor, given: string): Promise<string> {
       "Name one of your own schemas, as in sales.daily.",
     );
   }
+  return { name: qualified, schema };
+}
+
+export async function freeName(tx: Executor, given: string): Promise<string> {
+  const { name: qualified } = await allowedName(tx, given);
   const { isTaken } = await queryRow<{ isTaken: boolean }>(
     tx,
     sql`SELECT to_regclass(${qualified}) IS NOT NULL AS "isTaken"`,
@@ -80,6 +86,12 @@ export async function freeName(tx: Executor, given: string): Promise<string> {
   return qualified;
 }
 
+async function nextViewId(tx: Executor): Promise<number> {
+  const next = sql`nextval(pg_get_serial_sequence('tidemark.mviews', 'id'))`;
+  const standIn = recordings.getStore()?.lookUpFirst(sql`SELECT ARRAY[${next}::text]`);
+  return standIn ?? (await queryRow<{ id: number }>(tx, sql`SELECT ${next} AS id`)).id;
+}
+
 export async function register(
   tx: Executor,
   view: NewView,
@@ -90,21 +102,26 @@ export async function register(
   const createdName = predecessor ? view.name : await freeName(tx, view.name);
   const refreshMethod = view.refresh ?? "force";
   const pinnedSettings = predecessor?.pinnedSettings ?? (await currentSettings(tx));
-  const [{ id } = { id: 0 }] = await tx
-    .insert(mviews)
-    .values({
-      relation: "-",
-      createdName,
-      replacesId: predecessor?.id,
-      query: query.text,
-      columnNames: query.columnNames,
-      refreshMethod,
-      realTime: view.realTime,
-      logKind: view.log,
-      pinnedSettings,
-    })
-    .returning({ id: mviews.id });
-  await tx.insert(mviewStates).values({ viewId: id });
+  const id = await nextViewId(tx);
+  await change(
+    tx,
+    tx
+      .insert(mviews)
+      .overridingSystemValue()
+      .values({
+        id,
+        relation: "-",
+        createdName,
+        replacesId: predecessor?.id,
+        query: query.text,
+        columnNames: query.columnNames,
+        refreshMethod,
+        realTime: view.realTime,
+        logKind: view.log,
+        pinnedSettings,
+      }),
+  );
+  await change(tx, tx.insert(mviewStates).values({ viewId: id }));
 
   const name = predecessor ? `tidemark.replacement_${id}` : createdName;
   const target = targetOf(id, pinnedSettings);
@@ -125,18 +142,21 @@ export async function register(
 
   const explanation = await installPlan(tx, target, source, refreshMethod);
   const usualLag = explanation.fast && !predecessor ? DEFAULT_TARGET_LAG : null;
-  await tx
-    .update(mviews)
-    .set({
-      relation: name,
-      createdName: name,
-      inputNames: sql`tidemark.named_inputs(${id}::int)`,
-      orderBy: source.orderBy,
-      targetLag: usualLag,
-    })
-    .where(eq(mviews.id, id));
+  await change(
+    tx,
+    tx
+      .update(mviews)
+      .set({
+        relation: name,
+        createdName: name,
+        inputNames: sql`tidemark.named_inputs(${id}::int)`,
+        orderBy: source.orderBy,
+        targetLag: usualLag,
+      })
+      .where(eq(mviews.id, id)),
+  );
   if (predecessor) return { id, name, explanation };
-  await tx.execute(sql`SELECT tidemark.save_fittings(${id}::int)`);
+  await change(tx, sql`SELECT tidemark.save_fittings(${id}::int)`);
   await saveSchedule(tx, id, view);
   await writeAudit(tx, "create", name, query.text);
   return { id, name, explanation };

@@ -3,6 +3,7 @@ import type { Target } from "../compiler/emit/definitions";
 import type { UserQuery } from "../compiler/syntax/read-query";
 import { type Executor, queryRow, queryRows } from "../database/connect";
 import { quoteIdentifier } from "../database/quote";
+import { change } from "../database/recording";
 import { TidemarkError } from "../errors";
 
 /** Session settings that can change what a query returns. */
@@ -24,7 +25,8 @@ export async function currentSettings(tx: Executor): Promise<Record<string, stri
 
 /** Lasts until the transaction ends. */
 export async function applySettings(tx: Executor, settings: Record<string, string>): Promise<void> {
-  await tx.execute(
+  await change(
+    tx,
     sql`SELECT set_config(key, value, true) FROM json_each_text(${JSON.stringify(settings)}::json)`,
   );
 }
@@ -39,7 +41,7 @@ export async function createDefinition(
   const columns =
     query.columnNames.length > 0 ? `(${query.columnNames.map(quoteIdentifier).join(", ")})` : "";
   await applySettings(tx, { ...pinnedSettings, standard_conforming_strings: "on" });
-  await tx.execute(sql.raw(`CREATE VIEW ${view} ${columns} AS (${query.text}\n)`));
+  await change(tx, sql.raw(`CREATE VIEW ${view} ${columns} AS (${query.text}\n)`));
   // Creating a view checks no rights, but planning it does.
   await tx.execute(sql.raw(`EXPLAIN SELECT * FROM ${view}`));
   const names = await queryRows<{ name: string }>(

@@ -4,10 +4,11 @@ import { mviews } from "../catalog/schema/views";
 import { attempt, compile, type FastPlan, type Source } from "../compiler/compile";
 import { refillObjects } from "../compiler/emit/complete";
 import type { Target } from "../compiler/emit/definitions";
-import type { Logs } from "../compiler/emit/steps";
+import type { LogBinding, Logs } from "../compiler/emit/steps";
 import { type Explanation, explainComplete } from "../compiler/explain";
 import { queryOnlyObjects } from "../compiler/real-time/live-view";
 import { type Executor, queryRow } from "../database/connect";
+import { change, recordings } from "../database/recording";
 import { TidemarkError } from "../errors";
 
 export type RefreshMethod = "fast" | "force" | "complete";
@@ -19,7 +20,7 @@ export function targetOf(viewId: number, pinnedSettings: Record<string, string>)
 }
 
 export async function runStatements(tx: Executor, statements: string[]): Promise<void> {
-  await tx.execute(sql.raw(statements.join(";\n")));
+  await change(tx, sql.raw(statements.join(";\n")));
 }
 
 /** Compiles a view and creates what locks no table. Returns the reason if it can have no fast plan. */
@@ -39,17 +40,13 @@ export function notFast(reason: string): TidemarkError {
   );
 }
 
-async function attachLogs(tx: Executor, viewId: number, plan: FastPlan): Promise<Logs> {
-  const logs: Logs = new Map();
-  for (const [table, names] of plan.loggedColumns) {
-    const { logId, columns } = await queryRow<{ logId: number; columns: string[] }>(
-      tx,
-      sql`SELECT log_id AS "logId", to_json(log_columns) AS columns FROM tidemark.attach_reader(
-            ${viewId}::int, ${table}::regclass, ARRAY(SELECT json_array_elements_text(${JSON.stringify(names)}::json)))`,
-    );
-    logs.set(table, { logId, columns: new Map(names.map((name, index) => [name, columns[index] ?? ""])) });
-  }
-  return logs;
+async function attachLog(tx: Executor, viewId: number, table: string, names: string[]): Promise<LogBinding> {
+  const attach = sql`SELECT log_id::text || log_columns FROM tidemark.attach_reader(
+    ${viewId}::int, ${table}::regclass, ARRAY(SELECT json_array_elements_text(${JSON.stringify(names)}::json)))`;
+  const [logId, ...columns] =
+    recordings.getStore()?.lookUp(attach, 1 + names.length) ??
+    (await queryRow<{ found: string[] }>(tx, sql`SELECT to_json((${attach})) AS found`)).found;
+  return { logId: Number(logId), columns: new Map(names.map((name, index) => [name, `${columns[index]}`])) };
 }
 
 export async function connectLogs(
@@ -58,11 +55,13 @@ export async function connectLogs(
   plan: FastPlan,
   drivers: FastPlan["drivers"][],
 ): Promise<void> {
-  const logs = await attachLogs(tx, viewId, plan);
-  await runStatements(
-    tx,
-    drivers.flatMap((each) => each(logs)),
-  );
+  const logs: Logs = new Map();
+  for (const [table, names] of plan.loggedColumns) logs.set(table, await attachLog(tx, viewId, table, names));
+  const statements = drivers.flatMap((each) => each(logs));
+  // Printing a script must hold up no writer, so its logs are not made here, and nor is what reads them.
+  const recording = recordings.getStore();
+  if (recording) recording.steps.push(statements.join(";\n"));
+  else await runStatements(tx, statements);
 }
 
 /** Creates the steps of a real-time read, and returns what will run them. */
@@ -77,8 +76,8 @@ export async function settleRights(
   { viewId, prefix }: Target,
   realTime: boolean,
 ): Promise<void> {
-  await tx.execute(sql`SELECT tidemark.make_private(${`${prefix}_`})`);
-  if (realTime) await tx.execute(sql`SELECT tidemark.open_reads(${viewId}::int)`);
+  await change(tx, sql`SELECT tidemark.make_private(${`${prefix}_`})`);
+  if (realTime) await change(tx, sql`SELECT tidemark.open_reads(${viewId}::int)`);
 }
 
 /**
@@ -102,16 +101,19 @@ export async function installPlan(
   await runStatements(tx, refillObjects(target, source.view, source.types));
 
   const definition = sql`${`tidemark.${prefix}_definition`}::regclass`;
-  await tx
-    .update(mviews)
-    .set({
-      completeOnlyReason: isFast ? null : plan,
-      logsRead: isFast ? plan.loggedColumns.size : 0,
-      changesUnlogged: isFast && plan.changesUnlogged,
-      compiledBy: readInstallFiles().routinesHash,
-      compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
-    })
-    .where(eq(mviews.id, viewId));
+  await change(
+    tx,
+    tx
+      .update(mviews)
+      .set({
+        completeOnlyReason: isFast ? null : plan,
+        logsRead: isFast ? plan.loggedColumns.size : 0,
+        changesUnlogged: isFast && plan.changesUnlogged,
+        compiledBy: readInstallFiles().routinesHash,
+        compiledShape: sql`tidemark.view_shape(${definition}, tidemark.view_sources(${definition}))`,
+      })
+      .where(eq(mviews.id, viewId)),
+  );
   if (isFast)
     await connectLogs(
       tx,

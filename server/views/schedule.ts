@@ -2,6 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import { refreshBackoffs } from "../catalog/schema/scheduler";
 import { mviews } from "../catalog/schema/views";
 import { type Executor, queryRow } from "../database/connect";
+import { change } from "../database/recording";
 import { TidemarkError } from "../errors";
 import { checkedCron, checkedTimeZone, nextRun } from "./cron";
 import { requireTargetLag } from "./target-lag";
@@ -50,10 +51,13 @@ async function saveCron(tx: Executor, viewId: number, { cron, timeZone }: Schedu
   // Saving the same schedule again must not lose a run that is due.
   if (wanted.cron === present.cron && wanted.timeZone === present.timeZone) return;
   const nextRunAt = nextRun(wanted.cron, wanted.timeZone, Date.parse(present.now));
-  await tx
-    .update(mviews)
-    .set({ ...wanted, nextRunAt, targetLag: null })
-    .where(eq(mviews.id, viewId));
+  await change(
+    tx,
+    tx
+      .update(mviews)
+      .set({ ...wanted, nextRunAt, targetLag: null })
+      .where(eq(mviews.id, viewId)),
+  );
 }
 
 /** Changes the parts of a view's schedule that are given. */
@@ -61,9 +65,13 @@ export async function saveSchedule(tx: Executor, viewId: number, schedule: Sched
   const { targetLag, cron, timeZone, paused } = schedule;
   const view = eq(mviews.id, viewId);
   if (typeof cron !== "string" && (targetLag !== undefined || cron === null)) {
-    await tx.update(mviews).set({ targetLag, cron: null, timeZone: null, nextRunAt: null }).where(view);
+    await change(
+      tx,
+      tx.update(mviews).set({ targetLag, cron: null, timeZone: null, nextRunAt: null }).where(view),
+    );
   }
   if (typeof cron === "string" || typeof timeZone === "string") await saveCron(tx, viewId, schedule);
-  if (paused !== undefined) await tx.update(mviews).set({ paused }).where(view);
-  if (paused === false) await tx.delete(refreshBackoffs).where(eq(refreshBackoffs.viewId, viewId));
+  if (paused !== undefined) await change(tx, tx.update(mviews).set({ paused }).where(view));
+  if (paused === false)
+    await change(tx, tx.delete(refreshBackoffs).where(eq(refreshBackoffs.viewId, viewId)));
 }

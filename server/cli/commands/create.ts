@@ -4,7 +4,7 @@ import { LOG_KINDS } from "../../catalog/schema/views";
 import type { CreatedView } from "../../views/create";
 import { showingBuild } from "../build-progress";
 import { collect, type GlobalOptions } from "../options";
-import { printResult } from "../output";
+import { printJson, printResult } from "../output";
 import { usageError } from "../problem";
 import { type QuerySource, readQuery, withQuerySource } from "../query-source";
 import { schedulerWarningLines } from "../scheduler-warning";
@@ -20,6 +20,7 @@ interface CreateOptions extends GlobalOptions, QuerySource, ViewSettingOptions, 
   unique?: string[];
   data: boolean;
   replace?: boolean;
+  sql?: boolean;
 }
 
 const DEFAULTS = `
@@ -41,6 +42,10 @@ async function create(name: string, options: CreateOptions): Promise<void> {
       withData: options.data,
       allowPublication: options.allowPublication,
     };
+    if (options.sql) {
+      const script = await (await import("../../views/script/create-script")).createScript(db, wanted);
+      return void (options.json ? printJson(script) : process.stdout.write(script.sql));
+    }
     const view: CreatedView & { notes?: string[] } = await showingBuild(name, (onProgress) =>
       (options.replace ? replaceView : createView)(db, wanted, onProgress),
     );
@@ -63,6 +68,11 @@ export function addCreate(program: Command): void {
     .option(
       "--replace",
       "if the view exists, build the new one beside it and swap; it keeps what is not given",
+    )
+    .addOption(
+      new Option("--sql", "print SQL that creates it in any copy of this schema, instead").conflicts(
+        "replace",
+      ),
     )
     .option("--no-data", "leave the view unfilled until its first refresh")
     .addOption(
