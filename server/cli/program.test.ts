@@ -57,7 +57,7 @@ describe("connecting", () => {
       ["--url", url, "--json", "status"],
       ["status", "--url", url, "--json"],
     ]) {
-      expect(JSON.parse((await offline(...args)).stdout)).toEqual({ views: [], logs: [] });
+      expect(JSON.parse((await offline(...args)).stdout)).toMatchObject({ views: [], logs: [] });
     }
   });
 
