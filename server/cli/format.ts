@@ -1,5 +1,5 @@
-import Table from "cli-table3";
 import prettyMs from "pretty-ms";
+import stringWidth from "string-width";
 import { printable } from "./output";
 
 export interface Column<Row> {
@@ -9,28 +9,23 @@ export interface Column<Row> {
   numeric?: boolean;
 }
 
-const NO_BORDERS = Object.fromEntries(
-  ["top", "bottom"]
-    .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
-    .concat("left", "left-mid", "mid", "mid-mid", "right", "right-mid")
-    .map((part) => [part, ""]),
-);
-
 /** One line for each row, under a line of titles. A missing value shows as a dash. */
 export function table<Row>(columns: Column<Row>[], rows: Row[]): string[] {
-  const layout = new Table({
-    head: columns.map(({ title }) => title),
-    colAligns: columns.map(({ numeric }) => (numeric ? "right" : "left")),
-    chars: { ...NO_BORDERS, middle: "  " },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
+  const padded = columns.map(({ title, cell, numeric }) => {
+    const texts = [title, ...rows.map((row) => printable(cell(row) ?? "-").replaceAll("\n", " "))];
+    const widths = texts.map((text) => stringWidth(text));
+    const widest = widths.reduce((a, b) => Math.max(a, b));
+    return texts.map((text, line) => {
+      const gap = " ".repeat(widest - (widths[line] ?? 0));
+      return numeric ? gap + text : text + gap;
+    });
   });
-  for (const row of rows) {
-    layout.push(columns.map(({ cell }) => printable(cell(row) ?? "-").replaceAll("\n", " ")));
-  }
-  return layout
-    .toString()
-    .split("\n")
-    .map((line) => line.trimEnd());
+  return Array.from({ length: rows.length + 1 }, (_, line) =>
+    padded
+      .map((column) => column[line])
+      .join("  ")
+      .trimEnd(),
+  );
 }
 
 export function count(value: number): string {

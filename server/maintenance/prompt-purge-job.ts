@@ -8,11 +8,17 @@ import { exclusively } from "./exclusively";
 import type { ProblemLog } from "./problem-log";
 import type { Job } from "./repeat";
 
+const URGENT = sql`
+  SELECT log_id FROM tidemark.log_policies WHERE purge_when = 'refresh'
+  UNION SELECT log_id FROM tidemark.cap_alerts WHERE is_over`;
+
+/** Between looks while no log is of either kind. */
+const REST_MS = 5000;
+
 /** A refresh, from wherever it is called, shows as a watermark that leaves something to purge. */
 const WAITING = sql`
   SELECT log_id AS id, tidemark.log_name(log_id) AS table
-  FROM (SELECT log_id FROM tidemark.log_policies WHERE purge_when = 'refresh'
-        UNION SELECT log_id FROM tidemark.cap_alerts WHERE is_over) AS urgent
+  FROM (${URGENT}) AS urgent
   WHERE EXISTS (SELECT FROM tidemark.purge_limits(log_id, tidemark.observed_position()),
                             tidemark.purgeable_stones(log_id, bound, 'long'))
   ORDER BY log_id`;
@@ -35,6 +41,7 @@ export function promptPurgeJob({ db, signal }: Context, problems: ProblemLog, in
     name: "prompt purge",
     async run() {
       const pauses = await exclusively(db, "prompt purge", async (tx) => {
+        if ((await queryRows(tx, URGENT)).length === 0) return [Math.max(intervalMs, REST_MS)];
         const asked: number[] = [];
         for (const log of await queryRows<{ id: number; table: string }>(tx, WAITING)) {
           if (!signal?.aborted) asked.push(await stepOnce(log));

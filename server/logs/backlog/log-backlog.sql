@@ -7,7 +7,8 @@
 -- finds markers: they are sought in those rows and in the first thousand, and a refresh sees them all.
 -- A stone that cannot be read may hold anything since the position.
 CREATE OR REPLACE FUNCTION tidemark.log_backlog(log_id integer, positions tidemark.log_position[])
-RETURNS TABLE (place integer, oldest_change timestamptz, has_marker boolean) LANGUAGE plpgsql STABLE ROWS 10 AS $$
+RETURNS TABLE (place integer, oldest_change timestamptz, has_marker boolean) LANGUAGE plpgsql STABLE ROWS 10
+SET plan_cache_mode = auto AS $$
 DECLARE
   hops constant text := $sql$
     WITH RECURSIVE reader AS MATERIALIZED (

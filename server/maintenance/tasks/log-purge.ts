@@ -12,6 +12,11 @@ const PAUSES_PER_LOG_MS = 60_000;
 const STEPS_PER_BUSY_LOG = 3;
 
 async function purgeOnce({ db, id, stepsTaken }: Step): Promise<StepResult> {
+  const { isAtRest } = await queryRow<{ isAtRest: boolean }>(
+    db,
+    sql`SELECT tidemark.is_at_rest(${id}::integer) AS "isAtRest"`,
+  );
+  if (isAtRest) return { rows: 0, outcome: "finished" };
   const { status, rows, more } = await purgeStep(db, id);
   if (status !== "busy" && !more) return { rows, outcome: "finished" };
   const pauseMs = await pauseOf(db, id);

@@ -10,6 +10,9 @@ import { type Reading, SOURCES } from "./conditions";
 import { reconcile } from "./reconcile";
 
 export const CHECK_INTERVAL_MS = 10_000;
+/** A check reads every view, so with many it comes less often and an idle server stays idle. */
+const REST_PER_VIEW_MS = 30;
+const LONGEST_INTERVAL_MS = 60_000;
 /** How overdue a check must be before another server takes the watch. */
 export const TAKE_OVER_MS = 20_000;
 
@@ -40,11 +43,14 @@ export function checkAlerts({ db, clock }: Context, watcher: string): Promise<Pr
     const kinds = readings.flatMap((reading) => reading.kinds);
     const conditions = readings.flatMap((reading) => reading.conditions);
     await reconcile(tx, now, ["database_lost", ...kinds], conditions);
+    const viewStates = readings.find((reading) => reading.viewStates)?.viewStates ?? {};
+    const views = Object.values(viewStates).reduce((sum, count) => sum + count, 0);
+    const intervalMs = Math.max(CHECK_INTERVAL_MS, Math.min(views * REST_PER_VIEW_MS, LONGEST_INTERVAL_MS));
     const set = {
       watcher,
       checkedAt: new Date(now),
-      nextAt: new Date(now + restAfter((await clock.now(tx)) - now, CHECK_INTERVAL_MS)),
-      viewStates: readings.find((reading) => reading.viewStates)?.viewStates ?? {},
+      nextAt: new Date(now + restAfter((await clock.now(tx)) - now, intervalMs)),
+      viewStates,
     };
     await tx.insert(alertChecks).values(set).onConflictDoUpdate({ target: alertChecks.singleton, set });
     return problems;
