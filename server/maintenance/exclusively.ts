@@ -19,7 +19,7 @@ export function exclusively<Result>(
       const { locked } = await queryRow<{ locked: boolean }>(
         tx,
         sql`SELECT pg_try_advisory_xact_lock(hashtextextended(${`tidemark ${job}`}, 0)) AS locked,
-                   set_config('lock_timeout', '250ms', true),
+                   set_config('lock_timeout', '250ms', true), set_config('jit', 'off', true),
                    set_config('statement_timeout', '30s', true),
                    set_config('idle_in_transaction_session_timeout', '60s', true)`,
       );

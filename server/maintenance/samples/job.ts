@@ -6,6 +6,8 @@ import type { Job } from "../repeat";
 import { insertSamples, type Series } from "./series";
 import { thinSamples } from "./thin";
 
+const minuteOf = (ms: number): number => Math.floor(ms / 60_000);
+
 async function sampleIfDue(tx: Executor, series: Series, now: number, intervalMs: number): Promise<number> {
   // Samples from the future, left by a clock that was set back, must not stop the sampling.
   const { last } = await queryRow<{ last: string | null }>(
@@ -14,6 +16,9 @@ async function sampleIfDue(tx: Executor, series: Series, now: number, intervalMs
   );
   const waitMs = last ? Date.parse(last) + intervalMs - now : 0;
   if (waitMs > 0) return waitMs;
+  if (series.shortCut && last && minuteOf(Date.parse(last)) === minuteOf(now)) {
+    await tx.execute(series.shortCut(sqlTime(Date.parse(last))));
+  }
   await tx.execute(sql`
     ${insertSamples(series)} SELECT ${sqlTime(now)}, 0, * FROM (${series.reading}) AS reading`);
   await thinSamples(tx, series, now);

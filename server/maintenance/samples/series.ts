@@ -11,6 +11,8 @@ export interface Series {
   measures: string[];
   /** Returns the id, then the measures. */
   reading: SQL;
+  /** Runs before a reading, given the time of the last sample, if that was in the same minute. */
+  shortCut?(last: SQL): SQL;
 }
 
 export const SERIES: Series[] = [
@@ -30,6 +32,10 @@ export const SERIES: Series[] = [
       SELECT id, extract(epoch FROM lag), ${COUNTED_TOGETHER}, standing
       FROM (SELECT v.id, v.state, v.lag, ${standingRank} AS standing FROM tidemark.views v OFFSET 0) AS views
       ${WITH_ALL_PENDING_ROWS}`,
+    // Checking for what DDL did is most of the cost, so for a view that was up to date once a minute will do.
+    shortCut: (last) => sql`
+      SELECT set_config('tidemark.inspected', coalesce(array_agg(view_id), '{}')::text, true)
+      FROM ${viewSamples} WHERE sampled_at = ${last} AND lag_seconds IS DISTINCT FROM 0`,
   },
 ];
 
