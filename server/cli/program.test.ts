@@ -23,7 +23,8 @@ describe("usage", () => {
   it.each([
     [[], /Name a command/],
     [["refersh", "v"], /Did you mean refresh/],
-    [["refresh"], /missing required argument/],
+    [["refresh"], /No view is named/],
+    [["drop"], /missing required argument/],
     [["refresh", "v", "--method", "quick"], /fast, force, complete/],
     [["create", "v"], /--query or --file/],
     [["create", "v", "--query", "SELECT 1", "--file", "v.sql"], /cannot be used with/],
