@@ -37,7 +37,6 @@ test(`no write fails and no read is wrong through ${FAULTS} faults, seed ${SEED}
   );
 
   const { db, run, value } = openDatabase(cluster.url(), database.name);
-  for (const { gid } of await run("SELECT gid FROM pg_prepared_xacts")) await run(`COMMIT PREPARED '${gid}'`);
   expect(await value("TABLE purged")).toBeGreaterThan(0);
   for (const { name } of await run("SELECT name FROM tidemark.views ORDER BY id"))
     await refreshView(db, name);

@@ -107,5 +107,8 @@ export async function runFaults(
     await acting;
     await server.kill();
   }
+  for (const { gid } of await runOnce(database.url, "SELECT gid FROM pg_prepared_xacts")) {
+    await runOnce(database.url, `COMMIT PREPARED '${gid}'`);
+  }
   return { violations, counts, longestMs };
 }

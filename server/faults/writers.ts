@@ -36,9 +36,7 @@ export function writer(run: Session, id: number): Actor {
     pauseMs: 30,
     async step(dice) {
       if (isInDoubt) {
-        const prepared = await run(
-          `ROLLBACK; SELECT FROM pg_prepared_xacts WHERE gid = ${gid} AND database = current_database()`,
-        );
+        const prepared = await run(`ROLLBACK; SELECT FROM pg_prepared_xacts WHERE gid = ${gid}`);
         if (prepared.length > 0) await run(`COMMIT PREPARED ${gid}`);
       }
       const statements = dice.times(2, 5, () =>
