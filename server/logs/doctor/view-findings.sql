@@ -17,7 +17,8 @@ BEGIN
               ELSE concat_ws(' ', format('%s was dropped behind Tidemark''s back.', v.created_name),
                              'Its OID now belongs to ' || tidemark.qualified_name(v.relation) || ', which has nothing to do with it.',
                              (SELECT 'Another object has its name now, and is left alone.' WHERE tidemark.name_is_taken(v.created_name))) END,
-         NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit. To keep it, run `tidemark rebind` instead.'
+         NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit.'
+           || CASE v.kind WHEN 'maintained' THEN ' To keep it, run `tidemark rebind` instead.' ELSE '' END
   FROM tidemark.mviews v WHERE NOT tidemark.view_is_intact(v.id) AND v.id NOT IN (SELECT u.id FROM unbound u)
   UNION ALL
   SELECT 'outdated_plan', v.id, format('The plan of %s is outdated or incomplete, so it cannot be refreshed fast.', tidemark.view_name(v.id)),
