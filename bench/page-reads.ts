@@ -48,6 +48,7 @@ export const PAGES: Record<string, Request[]> = {
     ["stats-level", {}],
   ],
   Scheduler: [
+    ["builds", {}],
     ["running", {}],
     ["rebuilds", {}],
     ["scheduler-settings", {}],

@@ -43,9 +43,8 @@ test("a view is explained as it is typed, and then scheduled, paused, verified a
     "0 3 29 2 * Asia/Tokyo t",
   );
 
-  await sql(
-    "INSERT INTO tidemark.v1_result SELECT (json_populate_record(r, '{\"o1\": 99}')).* FROM tidemark.v1_result r LIMIT 1",
-  );
+  await sql("SELECT tidemark.refresh('totals')");
+  await sql("UPDATE tidemark.v1_result SET o1 = 99 WHERE o1 = 3");
   await button(page, "Verify…").click();
   await button(dialog, "Verify").click();
   await expect(dialog.getByRole("figure", { name: "Only in the view" })).toContainText("(99,");
@@ -88,6 +87,7 @@ test("the graph shows health, and leads to refreshing a chain from either end", 
   await expect(node("sibling")).toBeHidden();
 
   await node("top").getByRole("link").click();
+  await expect(fact(panel(page, "Summary"), "Inherited lag")).toContainText(/lag[1-9].*its own is 0s/);
   await button(page, "Refresh with upstream").click();
   await expect(page.getByText("Refreshed 2 views to one snapshot")).toBeVisible();
   expect(await sql("TABLE top")).toBe("5010");
@@ -97,4 +97,26 @@ test("the graph shows health, and leads to refreshing a chain from either end", 
   await button(page, "Refresh its views").click();
   await expect(page.getByText("Refreshed 3 views to one snapshot")).toBeVisible();
   expect(await differingRows(database, "sibling")).toBe(0);
+});
+
+test("a view's query is changed, and it is rebound after its table was made again", async ({
+  page,
+  visit,
+  database,
+}) => {
+  const { sql } = database;
+  const query = `${TOTALS} HAVING customer > 3`;
+  await createShop(database);
+  await visit("/views/1");
+  await page.getByRole("link", { name: "Change the query" }).click();
+  await page.getByRole("textbox", { name: "SQL" }).fill(query);
+  await button(page, "Replace").click();
+  await expect(panel(page, "Definition")).toContainText("HAVING");
+  expect(await differingRows(database, "totals", query)).toBe(0);
+
+  await sql("ALTER TABLE orders RENAME TO old_orders");
+  await sql("CREATE TABLE orders AS SELECT 5 AS customer, 42 AS amount");
+  await button(page, "Rebind").click();
+  await expect(page.getByText("Rebound public.totals.")).toBeVisible();
+  expect(await sql("SELECT sum(total)::integer FROM totals")).toBe(42);
 });

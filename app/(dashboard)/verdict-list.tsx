@@ -8,6 +8,7 @@ import type { Verdict } from "@/server/catalog/reads/verdict-sentences";
 import { ResumeCaptureButton } from "../_parts/capture";
 import { PurgeButton } from "../_parts/purge/button";
 import { RefreshButton } from "../_parts/refresh-button";
+import { RefreshNestedButton } from "../_parts/refresh-many";
 import { ReleaseButton } from "../_parts/release/button";
 import { ApproveButton, PauseButton, PauseSchedulerButton } from "../_parts/schedule/buttons";
 
@@ -33,7 +34,8 @@ function VerdictItem({ verdict, gone }: { verdict: Verdict; gone: boolean }): Re
         </p>
       </div>
       <div className="flex min-w-0 flex-wrap items-center gap-2">
-        {refresh && (
+        {refresh && verdict.isNested && <RefreshNestedButton view={refresh} />}
+        {refresh && !verdict.isNested && (
           <RefreshButton
             key={refresh}
             view={refresh}

@@ -8,6 +8,8 @@ import { dropViewById, previewDrop } from "@/server/views/drop";
 import { explainQuery, explainView } from "@/server/views/explain";
 import { findDependents } from "@/server/views/nested/dependents";
 import { refreshView, refreshViews } from "@/server/views/refresh";
+import { rebindView } from "@/server/views/replace/rebind";
+import { replaceView } from "@/server/views/replace/replace";
 import { requireTypedName } from "@/server/views/typed-name";
 import { verifyView } from "@/server/views/verify";
 import { named, schedule, typedName } from "../_parts/action-inputs";
@@ -67,4 +69,20 @@ export const alterViewAction = operation(
   "admin",
   named.extend({ refresh: z.string().pipe(method).optional(), realTime: z.boolean().optional() }),
   (db, { view, ...changes }) => alterView(db, view, changes),
+);
+
+/** A replacement gives a view a new id, so one made over somebody else's newer one is refused. */
+export const replaceViewAction = operation(
+  "admin",
+  typedName.extend({ query: z.string(), allowPublication: z.boolean() }),
+  async (db, { query, allowPublication, ...seen }) => {
+    await requireTypedName(db, seen, "replaced");
+    return replaceView(db, { name: seen.typedName, query, allowPublication });
+  },
+);
+
+export const rebindAction = operation(
+  "admin",
+  named.extend({ allowPublication: z.boolean() }),
+  (db, { view, ...consent }) => rebindView(db, view, consent),
 );

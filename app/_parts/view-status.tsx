@@ -68,7 +68,10 @@ export function LagAgainstTarget({ view }: { view: ViewRow }): ReactNode {
           !targetSeconds && "invisible",
         )}
       />
-      <span className="text-muted text-xs">{scheduleText(view)}</span>
+      <span className="text-muted text-xs">
+        {scheduleText(view)}
+        {!!view.inheritedSeconds && `; ${formatSeconds(view.inheritedSeconds)} inherited`}
+      </span>
     </span>
   );
 }

@@ -21,6 +21,6 @@ export async function requireTypedName(
   throw new TidemarkError(
     "wrong_name",
     `${JSON.stringify(typedName)} is not this view's name, so nothing was ${undone}.`,
-    name === null ? "The view has been dropped." : `Its name is now ${name}.`,
+    name === null ? "The view has been dropped or replaced." : `Its name is now ${name}.`,
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Builds } from "@/app/_parts/builds";
 import { PauseSchedulerButton } from "@/app/_parts/schedule/buttons";
 import { useRead } from "@/components/data/use-read";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -55,6 +56,7 @@ export function Scheduler(): ReactNode {
       <section aria-label="Summary" className="card">
         <Loaded reading={reading}>{Summary}</Loaded>
       </section>
+      <Builds />
       <Running />
       <Rebuilds />
       <SchedulerSettings />

@@ -45,9 +45,7 @@ export function CancelRefreshButton({ view }: { view: string }): ReactNode {
       action={cancelRefreshAction}
       input={{ view }}
       said={({ cancelled }) =>
-        cancelled
-          ? `Cancelled the refresh of ${view}. It keeps its rows.`
-          : `No refresh of ${view} was left to cancel.`
+        cancelled ? `Cancelled the refresh of ${view}.` : `No refresh of ${view} was left to cancel.`
       }
     >
       Cancel

@@ -30,6 +30,7 @@ export const EXPORTS = {
     state: "state",
     state_reason: "stateReason",
     lag_seconds: "lagSeconds",
+    inherited_lag_seconds: "inheritedSeconds",
     target_lag_seconds: "targetSeconds",
     cron: "cron",
     time_zone: "timeZone",

@@ -35,10 +35,8 @@ export const logColumns = sql`
   l.row_count AS "rowCount", l.bytes, l.stones, l.purge_scn AS watermark,
   l.bytes_per_hour AS "bytesPerHour", l.kind, l.cap_alert AS "capAlert", l.capture_stopped_at AS "captureStoppedAt",
   (SELECT count(*) FROM tidemark.mlog_readers r WHERE r.log_id = l.id) AS readers,
-  (SELECT json_build_object('id', r.view_id, 'name', held.name)
-   FROM (SELECT l.held_by AS name OFFSET 0) AS held, tidemark.mlog_readers r
-   WHERE r.log_id = l.id AND tidemark.view_name(r.view_id) = held.name AND tidemark.view_is_intact(r.view_id)
-   LIMIT 1) AS holder,
+  (SELECT json_build_object('id', held, 'name', tidemark.view_name(held))
+   FROM tidemark.held_by(l.id) AS held WHERE held IS NOT NULL) AS holder,
   l.last_purge_date AS "lastPurgeAt", extract(epoch FROM now() - l.last_purge_date) AS "purgedSecondsAgo",
   l.last_purge_scn AS "lastPurgeScn", l.last_purge_time AS "lastPurgeMs", l.last_purge_rows AS "lastPurgeRows",
   l.last_purge_trace_id AS "lastPurgeTraceId"`;

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Executor } from "../../database/connect";
+import { type Executor, queryRow } from "../../database/connect";
 import { judge } from "../../native/assess/assess";
 import type { Verdict } from "../../native/assess/assess-view";
 import { type NativeFacts, nativeFacts } from "../../native/facts";
@@ -17,9 +17,14 @@ interface Listed extends NativeFacts {
 export type NativeView = Listed & Pick<Verdict, "fast" | "reason">;
 
 export async function listNativeViews(db: Executor, request: PageRequest): Promise<Page<NativeView>> {
+  // No index finds them, so pg_class is scanned once, and not again for the count.
+  const { oids } = await queryRow<{ oids: string }>(
+    db,
+    sql`SELECT ARRAY(SELECT oid FROM pg_catalog.pg_class WHERE relkind = 'm')::text AS oids`,
+  );
   const page = await readPage<Listed>(db, request, {
     from: sql`(SELECT oid AS id, tidemark.qualified_name(oid) AS name, relpages FROM pg_catalog.pg_class
-               WHERE relkind = 'm') AS native WHERE ${nameHas(sql`name`, request)}`,
+               WHERE oid = ANY (${oids}::oid[])) AS native WHERE ${nameHas(sql`name`, request)}`,
     order: request.order === "largest" ? sql`relpages DESC, name` : sql`name`,
     row: sql`SELECT ${nativeFacts}, tidemark.native_id(c.oid) AS "viewId",
                     tidemark.concurrent_obstacle(c.oid) AS "blocksReadersBecause",

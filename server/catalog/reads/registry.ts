@@ -12,6 +12,7 @@ import { listVerifications } from "../../monitoring/verify/read";
 import { readRefreshDetails } from "../../views/statistics/details";
 import { rounds } from "../schema/maintenance";
 import { requireCatalog } from "../status";
+import { listBuilds } from "./builds";
 import { readCompletions } from "./completions";
 import { readGraph } from "./graph/graph";
 import { readDatabaseStatus, readSamplerStatus } from "./health";
@@ -74,6 +75,7 @@ export const READS = {
   pending: read(byId, (db, input) => readPendingTasks(db, input.id)),
   scheduler: read(none, readScheduler),
   "scheduler-settings": read(none, readSchedulerSheet),
+  builds: read(none, listBuilds),
   running: read(none, listRunningRefreshes),
   rebuilds: read(z.object(paged), listRebuilds),
   refreshes: read(byId.extend(paged), listRefreshes),

@@ -18,6 +18,8 @@ export interface Verdict {
   href: string;
   /** The view whose refresh would help. */
   refresh?: string;
+  /** That refresh must begin with the views that it reads. */
+  isNested?: boolean;
   /** The view that could be released instead. */
   release?: string;
   /** The view whose complete refresh waits. */

@@ -18,6 +18,8 @@ export interface ViewDetail extends ViewRow {
   serves: { id: number; name: string } | null;
   /** How often it is verified, if it is. */
   verifyEvery: string | null;
+  /** Why it should be made again from its saved text. */
+  rebindReason: string | null;
   logs: { id: number; table: string }[];
   /** The Tidemark views that it reads. */
   upstream: { id: number; name: string }[];
@@ -29,7 +31,8 @@ export async function readView(db: Executor, id: number): Promise<ViewDetail> {
   const [view] = await queryRows<ViewDetail>(
     db,
     sql`SELECT ${viewColumns}, v.last_refresh_scn AS "lastRefreshScn", v.data_sync_scn AS "dataSyncScn",
-               v.is_synced AS "isSynced", m.query AS definition, v.target_lag::text AS "targetLag",
+               v.is_synced AS "isSynced", m.query AS definition, tidemark.rebind_reason(v.id) AS "rebindReason",
+               v.target_lag::text AS "targetLag",
                v.retention_period AS "retentionDays", v.retention_inherited AS "isRetentionInherited",
                (SELECT ${idAndName} FROM tidemark.mviews WHERE id = m.source_id) AS source,
                (SELECT ${idAndName} FROM tidemark.mviews WHERE source_id = m.id) AS serves,
@@ -41,5 +44,9 @@ export async function readView(db: Executor, id: number): Promise<ViewDetail> {
         FROM tidemark.views v JOIN tidemark.mviews m USING (id) WHERE v.id = ${id}::integer`,
   );
   if (view) return view;
-  throw new TidemarkError("not_found", `There is no view ${id}.`, "It may have been dropped.");
+  throw new TidemarkError(
+    "not_found",
+    `There is no view ${id}.`,
+    "It may have been dropped, or replaced by one of the same name.",
+  );
 }

@@ -36,6 +36,7 @@ function late({
 }: ViewRow): Finding {
   const details = [
     paused && "It is paused.",
+    inheritedSeconds && `${formatSeconds(inheritedSeconds)} of that comes from the views that it reads.`,
     isRefreshing && "A refresh is under way.",
     pendingRows ? `It has ${counted(pendingRows, "log row")} to read.` : cause(stateReason),
   ];
@@ -47,6 +48,7 @@ function late({
         : `${name} is ${formatSeconds(lagSeconds ?? 0)} behind, past its target of ${formatSeconds(targetSeconds)}.`,
     detail: details.filter(Boolean).join(" "),
     refresh: isRefreshing ? undefined : name,
+    isNested: !!inheritedSeconds,
     resume: paused ? name : undefined,
   };
 }

@@ -19,6 +19,8 @@ export interface ViewRow {
   stateReason: string | null;
   standing: Standing;
   lagSeconds: number | null;
+  /** The part of the lag that is due to the views that it reads. */
+  inheritedSeconds: number | null;
   /** With neither this nor `cron`, the view is refreshed on demand. */
   targetSeconds: number | null;
   cron: string | null;
@@ -50,6 +52,7 @@ export const viewColumns = sql`
   m.real_time AS "realTime", v.state, v.state_reason AS "stateReason",
   ${JSON.stringify(STANDINGS)}::text::json ->> ${standingRank} AS standing,
   extract(epoch FROM v.lag) AS "lagSeconds", extract(epoch FROM v.target_lag) AS "targetSeconds",
+  extract(epoch FROM v.inherited_lag) AS "inheritedSeconds",
   v.cron, v.time_zone AS "timeZone", v.next_run_at AS "nextRunAt", v.paused, v.is_refreshing AS "isRefreshing",
   v.retry_at AS "retryAt", v.rebuild, v.expected_rebuild_ms AS "expectedRebuildMs",
   v.pending_rows AS "pendingRows", v.last_refresh_at AS "lastRefreshAt",

@@ -12,7 +12,7 @@ export type OnProgress = (progress: BuildProgress) => void;
 
 const POLL_MS = 500;
 
-function readProgress(db: Executor, viewId: number): Promise<BuildProgress> {
+export function readProgress(db: Executor, viewId: number): Promise<BuildProgress> {
   return queryRow(
     db,
     sql`SELECT CASE WHEN EXISTS (SELECT FROM pg_stat_progress_create_index JOIN tidemark.unfinished_builds() USING (pid)

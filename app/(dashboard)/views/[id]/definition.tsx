@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { explainViewAction } from "@/app/_actions/views";
 import { ExplanationDetail } from "@/app/_parts/explanation";
+import { Allowed } from "@/components/data/access";
 import { useAnswer } from "@/components/data/use-answer";
 import { Link } from "@/components/ui/link";
 import { Loaded, Panel } from "@/components/ui/panel";
@@ -23,12 +24,23 @@ export function Plan({ view }: { view: ViewDetail }): ReactNode {
 
 export function Definition({ view }: { view: ViewDetail }): ReactNode {
   const tools = (
-    <Link href={`/graph?${new URLSearchParams({ focus: view.name })}`} className="button">
-      Show in the graph
-    </Link>
+    <>
+      {view.kind === "maintained" && !view.serves && (
+        <Allowed needs="admin">
+          <Link href={`/views/${view.id}/query`} className="button">
+            Change the query
+          </Link>
+        </Allowed>
+      )}
+      {view.isIntact && (
+        <Link href={`/graph?${new URLSearchParams({ focus: view.name })}`} className="button">
+          Show in the graph
+        </Link>
+      )}
+    </>
   );
   return (
-    <Panel title="Definition" tools={view.isIntact && tools}>
+    <Panel title="Definition" tools={tools}>
       <div className="flex flex-col gap-3 p-4">
         <Code label="Query">{view.definition}</Code>
         <p className="flex flex-wrap gap-x-3 text-muted">

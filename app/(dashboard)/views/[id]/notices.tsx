@@ -5,6 +5,7 @@ import { Notice } from "@/components/ui/tone";
 import { exactTime, NameLink } from "@/components/ui/values";
 import { expectedTime } from "@/server/catalog/reads/format";
 import type { ViewDetail } from "@/server/catalog/reads/view-detail";
+import { RebindNotice } from "./rebind-notice";
 
 /** What keeps the view from its schedule, each with the way out. */
 export function ViewNotices({ view }: { view: ViewDetail }): ReactNode {
@@ -17,6 +18,7 @@ export function ViewNotices({ view }: { view: ViewDetail }): ReactNode {
   );
   return (
     <>
+      {view.rebindReason && <RebindNotice view={name} reason={view.rebindReason} />}
       {differsSince && (
         <Notice
           tone="bad"

@@ -15,6 +15,17 @@ export function Summary(view: ViewDetail): ReactNode {
       <Fact label="Lag" note={scheduleText(view)}>
         <Value of={view.lagSeconds} format={formatSeconds} />
       </Fact>
+      {view.upstream.length > 0 && (
+        <Fact
+          label="Inherited lag"
+          note={
+            view.lagSeconds !== null &&
+            `its own is ${formatSeconds(view.lagSeconds - (view.inheritedSeconds ?? 0))}`
+          }
+        >
+          <Value of={view.inheritedSeconds} format={formatSeconds} />
+        </Fact>
+      )}
       <Fact label="Pending rows" note={view.realTime ? "readers see them already" : "in its logs"}>
         <Value of={view.pendingRows} />
       </Fact>

@@ -1,7 +1,6 @@
-import { type ReactNode, useId } from "react";
+import type { ReactNode } from "react";
+import { QueryField } from "@/app/_parts/query-field";
 import { draftOf, type ScheduleDraft, ScheduleFields } from "@/app/_parts/schedule/fields";
-import { useRead } from "@/components/data/use-read";
-import { SqlEditor } from "@/components/editor/sql-editor";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field, VERBATIM } from "@/components/ui/field";
 import { LOG_KIND_TITLES } from "@/server/catalog/reads/format";
@@ -18,8 +17,6 @@ const LOG_HELP = {
   timestamp:
     "Takes about twice the space, and refreshes take turns. Refused if a table has a commit-SCN log.",
 };
-
-const NAMES_POLL_MS = 60_000;
 
 export interface Draft {
   name: string;
@@ -50,8 +47,6 @@ export function DraftFields({
   draft: Draft;
   onChange(change: Partial<Draft>): void;
 }): ReactNode {
-  const helpId = useId();
-  const names = useRead("completions", {}, NAMES_POLL_MS).data;
   const bind = (key: "name" | "refresh" | "log" | "index" | "unique"): object => ({
     value: draft[key],
     onChange: (event: { target: { value: string } }) => onChange({ [key]: event.target.value }),
@@ -61,19 +56,7 @@ export function DraftFields({
       <Field label="Name" help={'As in SQL: sales.daily, or "Daily Sales" in double quotes.'}>
         {(field) => <input {...field} {...bind("name")} {...VERBATIM} />}
       </Field>
-      <div className="flex min-w-0 flex-col gap-1">
-        <span className="font-medium">SQL</span>
-        <SqlEditor
-          label="SQL"
-          describedBy={helpId}
-          initialText={draft.query}
-          names={names}
-          onChange={(query) => onChange({ query })}
-        />
-        <p id={helpId} className="text-muted text-xs">
-          One SELECT. For a fast refresh, each table that it reads gains triggers and a log.
-        </p>
-      </div>
+      <QueryField initialText={draft.query} onChange={(query) => onChange({ query })} />
       <ScheduleFields
         draft={draft.schedule}
         usualLag="5 min for a view that reads a log"

@@ -1,31 +1,20 @@
 "use client";
 
 import { type ReactNode, type SyntheticEvent, useState } from "react";
-import { toast } from "sonner";
 import { createViewAction } from "@/app/_actions/views";
+import { Builds } from "@/app/_parts/builds";
 import { usePublicationConsent } from "@/app/_parts/publication-consent";
 import { scheduleOf } from "@/app/_parts/schedule/fields";
-import { toastProblem, useAction } from "@/components/data/use-action";
+import { useBuild } from "@/app/_parts/use-build";
 import { Button } from "@/components/ui/button";
-import { useNavigate } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { ProblemNotice } from "@/components/ui/tone";
 import { type Draft, DraftFields, EMPTY_DRAFT } from "./draft-fields";
 import { LivePlan } from "./live-plan";
 
 export function NewView(): ReactNode {
-  const navigate = useNavigate();
   const [draft, setDraft] = useState<Draft>(EMPTY_DRAFT);
-  const create = useAction(createViewAction, {
-    onDone({ id, name }) {
-      toast.success(`Created ${name}.`);
-      // A long first refresh may end after the DBA has moved on.
-      if (window.location.pathname === "/views/new") navigate(`/views/${id}`);
-    },
-    onProblem(problem) {
-      if (window.location.pathname !== "/views/new") toastProblem(problem);
-    },
-  });
+  const create = useBuild(createViewAction, "Created");
   const [allowPublication, consent] = usePublicationConsent(create.problem);
 
   function submit(event: SyntheticEvent): void {
@@ -52,6 +41,7 @@ export function NewView(): ReactNode {
           />
           <ProblemNotice problem={create.problem} />
           {consent}
+          {create.isPending && <Builds />}
           <div className="flex items-center justify-end gap-2">
             <p role="status" className="mr-auto text-muted">
               {create.isPending && "Creating the view and running its query…"}
