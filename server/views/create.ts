@@ -105,21 +105,18 @@ export async function register(
   const id = await nextViewId(tx);
   await change(
     tx,
-    tx
-      .insert(mviews)
-      .overridingSystemValue()
-      .values({
-        id,
-        relation: "-",
-        createdName,
-        replacesId: predecessor?.id,
-        query: query.text,
-        columnNames: query.columnNames,
-        refreshMethod,
-        realTime: view.realTime,
-        logKind: view.log,
-        pinnedSettings,
-      }),
+    tx.insert(mviews).overridingSystemValue().values({
+      id,
+      relation: "-",
+      createdName,
+      replacesId: predecessor?.id,
+      query: query.text,
+      columnNames: query.columnNames,
+      refreshMethod,
+      realTime: view.realTime,
+      logKind: view.log,
+      pinnedSettings,
+    }),
   );
   await change(tx, tx.insert(mviewStates).values({ viewId: id }));
 

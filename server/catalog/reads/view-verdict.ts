@@ -28,6 +28,7 @@ function broken({ name, isIntact, state, stateReason, failure }: ViewRow): Findi
 function late({
   name,
   lagSeconds,
+  inheritedSeconds,
   targetSeconds,
   pendingRows,
   paused,
