@@ -19,8 +19,9 @@ export function setupTransaction<Result>(
   const attempt = (): Promise<Result> =>
     db.transaction(
       async (tx) => {
-        await tx.execute(sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0)`);
-        await tx.execute(GIVE_UP_LOCK_WAITS);
+        await tx.execute(
+          sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0); ${GIVE_UP_LOCK_WAITS}`,
+        );
         await actAsCatalogOwner(tx);
         return work(tx);
       },
@@ -38,13 +39,14 @@ export function setupTransaction<Result>(
 
 /**
  * One role owns every Tidemark object, so a definition runs with the same rights whoever refreshes it.
- * The search path is resolved first because "$user" would change with the role.
+ * The search path is resolved first because "$user" would change with the role. JIT goes off because
+ * PostgreSQL overestimates queries on its catalogs, and would take a hundred times longer to compile one than to run it.
  */
 export async function actAsCatalogOwner(tx: Executor): Promise<void> {
   await tx.execute(sql`
     SELECT set_config('search_path', coalesce(string_agg(quote_ident(name), ', '), ''), true)
-    FROM unnest(current_schemas(false)) AS name WHERE name <> 'tidemark'`);
-  await tx.execute(sql`
+    FROM unnest(current_schemas(false)) AS name WHERE name <> 'tidemark';
     SELECT set_config('role', pg_get_userbyid(nspowner), true)
-    FROM pg_namespace WHERE nspname = 'tidemark' AND pg_has_role(nspowner, 'MEMBER')`);
+    FROM pg_namespace WHERE nspname = 'tidemark' AND pg_has_role(nspowner, 'MEMBER');
+    SET LOCAL jit = off`);
 }
