@@ -1,12 +1,36 @@
 import { defineConfig } from "vitest/config";
 
+const shared = {
+  // Importing the compiler and the driver again for each file would take longer than most files' tests.
+  isolate: false,
+  unstubEnvs: true,
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+};
+
 export default defineConfig({
-  resolve: { alias: { "@/": `${import.meta.dirname}/` } },
   test: {
-    include: ["server/**/*.test.ts", "components/**/*.test.ts"],
     globalSetup: "server/testing/global-setup.ts",
     maxWorkers: 2,
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    projects: [
+      {
+        resolve: { alias: { "@/": `${import.meta.dirname}/` } },
+        test: { ...shared, name: "all", include: ["server/**/*.test.ts", "components/**/*.test.ts"] },
+      },
+      {
+        // The tests of commit-SCN logs, run again on the other kind.
+        test: {
+          ...shared,
+          name: "timestamp logs",
+          provide: { logKind: "timestamp" },
+          include: [
+            "server/logs/watermark/{watermark,analyse}.test.ts",
+            "server/logs/purge/{step,run,races}.test.ts",
+            "server/logs/stones/rotation.test.ts",
+            "server/logs/{backlog/backlog,policy/policy,release/release,cap/cap}.test.ts",
+          ],
+        },
+      },
+    ],
   },
 });

@@ -1,3 +1,4 @@
+import { inject } from "vitest";
 import type { PurgeRun } from "../logs/purge/read";
 import { runPurge } from "../logs/purge/run";
 import { startPurge } from "../logs/purge/start";
@@ -29,8 +30,12 @@ export interface LoggedOrders extends TestDatabase {
 
 const TOTALS = "SELECT amount % 3 AS bucket, count(*) AS orders, sum(amount) AS total FROM orders GROUP BY 1";
 
-/** The kind of log that views ask for, so that a test file can be run again on the other. */
-export const logKind: { current: ViewOptions["log"] } = { current: undefined };
+declare module "vitest" {
+  interface ProvidedContext {
+    /** The kind of log that views ask for, so that a test file can be run again on the other. */
+    logKind: ViewOptions["log"];
+  }
+}
 
 export const insertOrders = (rows: number): string =>
   `INSERT INTO orders (amount) SELECT generate_series(1, ${rows})`;
@@ -43,7 +48,7 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
   const orders: LoggedOrders = {
     ...database,
     async addView(name, options): Promise<void> {
-      await createView(db, { name, query: TOTALS, refresh: "fast", log: logKind.current, ...options });
+      await createView(db, { name, query: TOTALS, refresh: "fast", log: inject("logKind"), ...options });
     },
     async insert(rows): Promise<void> {
       await run(insertOrders(rows));
@@ -72,4 +77,4 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
 }
 
 /** A timestamp log's refreshes and purges take turns, so some interleavings cannot happen there. */
-export const takesTurns = (): boolean => logKind.current === "timestamp";
+export const takesTurns = (): boolean => inject("logKind") === "timestamp";
