@@ -6,7 +6,9 @@ import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../logs/backlog/all-pen
 export interface ViewStatus {
   id: number;
   name: string;
+  kind: "maintained" | "native" | "adopted";
   refreshMethod: string;
+  realTime: boolean;
   state: string;
   stateReason: string | null;
   lastRefreshScn: number | null;
@@ -47,7 +49,8 @@ export interface LogStatus {
 export function readViews(db: Executor, id?: number): Promise<ViewStatus[]> {
   return queryRows<ViewStatus>(
     db,
-    sql`SELECT id, name, refresh_method AS "refreshMethod", state, state_reason AS "stateReason",
+    sql`SELECT id, name, kind, refresh_method AS "refreshMethod", real_time AS "realTime",
+               state, state_reason AS "stateReason",
                last_refresh_scn AS "lastRefreshScn", last_refresh_at AS "lastRefreshAt",
                extract(epoch FROM lag) AS "lagSeconds", extract(epoch FROM target_lag) AS "targetLagSeconds",
                extract(epoch FROM inherited_lag) AS "inheritedLagSeconds",

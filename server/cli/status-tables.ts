@@ -9,6 +9,11 @@ function retention({ retentionPeriod, retentionInherited }: ViewStatus): string 
   return retentionInherited ? `${period} (default)` : period;
 }
 
+function method({ kind, refreshMethod, realTime }: ViewStatus): string {
+  if (kind !== "maintained") return kind;
+  return realTime ? `${refreshMethod}, real-time` : refreshMethod;
+}
+
 function lag({ lagSeconds, inheritedLagSeconds }: ViewStatus): string | null {
   return inheritedLagSeconds
     ? `${seconds(lagSeconds)} (${seconds(inheritedLagSeconds)} inherited)`
@@ -24,7 +29,7 @@ export function viewsTable(views: ViewStatus[]): string[] {
   return table(
     [
       { title: "VIEW", cell: (view) => view.name },
-      { title: "METHOD", cell: (view) => view.refreshMethod },
+      { title: "METHOD", cell: method },
       { title: "STATE", cell: (view) => view.state },
       { title: "LAG", cell: lag, numeric: true },
       { title: "TARGET", cell: schedule, numeric: true },

@@ -6,6 +6,7 @@ const REFRESH_METHODS: RefreshMethod[] = ["fast", "force", "complete"];
 
 export interface ViewSettingOptions {
   refresh?: RefreshMethod;
+  realTime?: boolean;
   targetLag?: string;
   onDemand?: boolean;
   cron?: string;
@@ -21,12 +22,14 @@ export function methodOption(flags: string, description: string): Option {
   return option.argParser((text: string, previous: string) => choose?.(text.toLowerCase(), previous) ?? text);
 }
 
-/** The settings that `create` and `alter` share. */
+/** The settings that `create`, `alter` and `adopt` share. */
 export function withViewSettings(command: Command): Command {
   return command
     .addOption(
       methodOption("--refresh <method>", "force refreshes fast when it can, and otherwise completely"),
     )
+    .option("--real-time", "add the pending changes to every read, so that it gives the current answer")
+    .option("--no-real-time", "show the rows of the last refresh")
     .option("--target-lag <interval>", 'how far behind `serve` lets the view fall, such as 30s or "5 min"')
     .addOption(
       new Option("--cron <expression>", 'refresh at these times, such as "0 3 * * *"').conflicts("targetLag"),
@@ -41,6 +44,7 @@ export function withViewSettings(command: Command): Command {
 
 export function viewSettings({
   refresh,
+  realTime,
   targetLag,
   onDemand,
   cron,
@@ -50,6 +54,7 @@ export function viewSettings({
 }: ViewSettingOptions): ViewChanges {
   return {
     refresh,
+    realTime,
     targetLag: onDemand ? null : targetLag,
     cron,
     timeZone,

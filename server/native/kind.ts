@@ -23,6 +23,14 @@ export function notMaintained(name: string): TidemarkError {
   );
 }
 
+export function mustStayRealTime(adopted: string): TidemarkError {
+  return new TidemarkError(
+    "serves_adopted",
+    `The view beneath ${adopted} must be real-time, or REFRESH MATERIALIZED VIEW would copy old rows.`,
+    "For a view that shows its last refresh, use `tidemark adopt --replace`.",
+  );
+}
+
 /** The view itself, or the one that Tidemark maintains beneath an adopted view. */
 export async function maintainedView(db: Executor, view: FoundView): Promise<FoundView> {
   const { kind, sourceId } = await kindOf(db, view.id);

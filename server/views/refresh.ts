@@ -1,4 +1,5 @@
-import { sql } from "drizzle-orm";
+import { setTimeout } from "node:timers/promises";
+import { type SQL, sql } from "drizzle-orm";
 import pRetry, { AbortError, type Options as RetryOptions } from "p-retry";
 import { GIVE_UP_LOCK_WAITS, LOCK_FAILURES } from "../catalog/setup-transaction";
 import { type Executor, queryRow, queryRows } from "../database/connect";
@@ -72,6 +73,16 @@ async function upstreamFirst(db: Executor, names: string[], nested: boolean): Pr
   );
 }
 
+const idsOf = (views: FoundView[]): SQL => sql`${`{${views.map(({ id }) => id)}}`}::int[]`;
+
+const RESERVING_PAUSE_MS = 200;
+
+/** Waits until none of the views is being refreshed, while the scheduler starts on no more of them. */
+async function reserve(db: Executor, views: FoundView[]): Promise<void> {
+  const query = sql`SELECT tidemark.reserve_views(${idsOf(views)}) AS "hasAll"`;
+  while (!(await queryRow<{ hasAll: boolean }>(db, query)).hasAll) await setTimeout(RESERVING_PAUSE_MS);
+}
+
 /** A repair has done its own retrying, and each try holds up writers. */
 function abort(error: Error): never {
   throw new AbortError(error);
@@ -93,8 +104,7 @@ export async function refreshViews(
   let current: FoundView | undefined;
   const refreshAll = async (tx: Executor): Promise<RefreshOutcome[]> => {
     await tx.execute(GIVE_UP_LOCK_WAITS);
-    if (views.length > 1)
-      await tx.execute(sql`SELECT tidemark.lock_views(${`{${views.map(({ id }) => id)}}`}::int[])`);
+    if (views.length > 1) await tx.execute(sql`SELECT tidemark.lock_views(${idsOf(views)})`);
     const outcomes: RefreshOutcome[] = [];
     for (current of views) outcomes.push(await callRefresh(tx, current, options));
     return outcomes;
@@ -104,6 +114,8 @@ export async function refreshViews(
     // Looked up each time, because a view that is replaced meanwhile gets a new id.
     views = await upstreamFirst(db, names, options.nested ?? false);
     for (current of views) await repairView(db, current.id).catch(abort);
+    current = undefined;
+    if (views.length > 1) await reserve(db, views);
     return db.transaction(refreshAll, {
       isolationLevel: views.length > 1 ? "repeatable read" : "read committed",
     });

@@ -5,6 +5,7 @@ import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
+import { realTimeWarningLines } from "../real-time-warning";
 import { schedulerWarningLines } from "../scheduler-warning";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
 import { withCatalog } from "../with-database";
@@ -77,6 +78,7 @@ async function adopt(name: string, options: Options): Promise<void> {
             "It stays real-time for a transaction that is still open. End that with `tidemark alter --no-real-time`.",
           ]
         : []),
+      ...(await realTimeWarningLines(db, adoption.id)),
       ...(await schedulerWarningLines(db)),
     ]);
   });

@@ -21,6 +21,20 @@ describe("alter", () => {
     });
   });
 
+  it("turns real-time reads on and off, and says when every read would run the query", async () => {
+    const { cli, run, value } = await salesDatabase("totals");
+    await run("INSERT INTO sales VALUES ('west', 8)");
+    expect((await cli("alter", "totals", "--real-time")).stdout).toMatch(/totals +force, real-time +stale/);
+    expect(await value("SELECT count(*) FROM totals")).toBe(3);
+    await cli("alter", "totals", "--no-real-time");
+    expect(await value("SELECT count(*) FROM totals")).toBe(2);
+    const { stdout } = await cli("create", "drawn", "--real-time", "--query", "SELECT random() FROM sales");
+    expect(stdout).toContain("public.drawn is real-time and has no fast plan");
+    expect(await run("SELECT name, state_reason FROM tidemark.views WHERE real_time")).toEqual([
+      { name: "public.drawn", state_reason: expect.stringContaining("every read runs its whole query") },
+    ]);
+  });
+
   it("changes nothing when one setting is refused", async () => {
     const { cli, run } = await salesDatabase("totals");
     const before = await run(SETTINGS);

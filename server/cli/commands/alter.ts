@@ -6,11 +6,12 @@ import { findView } from "../../views/find";
 import { parseRetention, previewRetention, type RetentionPeriod, setRetention } from "../../views/retention";
 import { requireSchedule } from "../../views/schedule";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { counted } from "../format";
+import { counted, section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
 import { readViews } from "../read-status";
+import { viewNotes } from "../status-notes";
 import { viewsTable } from "../status-tables";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
 import { withCatalog } from "../with-database";
@@ -39,7 +40,7 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
   if (!hasSettings && days === undefined && options.verifyEvery === undefined) {
     throw usageError(
       "There is nothing to change.",
-      "Give --refresh, --target-lag, --cron, --on-demand, --pause, --resume, --retention or --verify-every.",
+      "Give --refresh, --real-time, --target-lag, --cron, --on-demand, --pause, --resume, --retention or --verify-every.",
     );
   }
   const { alterView } = await import("../../views/alter");
@@ -55,7 +56,7 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
     if (days !== undefined) await setRetention(db, name, days);
     if (every !== undefined) await setVerifyEvery(db, name, every);
     const views = await readViews(db, id);
-    printResult(options, views[0], viewsTable(views));
+    printResult(options, views[0], [...viewsTable(views), ...section("Notes:", views.flatMap(viewNotes))]);
   });
 }
 

@@ -7,6 +7,7 @@ import { collect, type GlobalOptions } from "../options";
 import { printJson, printResult } from "../output";
 import { usageError } from "../problem";
 import { type QuerySource, readQuery, withQuerySource } from "../query-source";
+import { realTimeWarningLines } from "../real-time-warning";
 import { schedulerWarningLines } from "../scheduler-warning";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
 import { withCatalog } from "../with-database";
@@ -53,7 +54,8 @@ async function create(name: string, options: CreateOptions): Promise<void> {
       `${view.notes ? "Replaced" : "Created"} ${view.name}.`,
       ...(view.notes ?? []),
       view.refresh ? describeRefresh(view.refresh) : "It cannot be read until its first refresh.",
-      ...(options.refresh === "complete" ? [] : describeAdvice(view.explanation)),
+      ...(options.refresh === "complete" && !options.realTime ? [] : describeAdvice(view.explanation)),
+      ...(await realTimeWarningLines(db, view.id)),
       ...(await schedulerWarningLines(db)),
     ]);
   });

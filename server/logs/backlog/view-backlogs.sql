@@ -10,7 +10,7 @@ BEGIN
     SELECT b.view_id, min(b.oldest_change) AS since, min(b.log_id) FILTER (WHERE b.has_marker) AS marked_log
     FROM tidemark.reader_backlogs(view_ids) AS b GROUP BY b.view_id
   ), known AS MATERIALIZED (
-    SELECT v.id, v.kind, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, coalesce(o.reason, q.reason) AS obstacle, f.message AS failure,
+    SELECT v.id, v.kind, v.real_time, v.changes_unlogged, s.last_refresh_at, p.since, p.marked_log, coalesce(o.reason, q.reason) AS obstacle, f.message AS failure,
            CASE WHEN inspected IS NULL OR v.id = ANY (inspected) THEN NOT tidemark.view_is_intact(v.id) END AS is_gone,
            v.holds_logs AND (v.changes_unlogged OR v.id IN (SELECT r.view_id FROM tidemark.mlog_readers r)) AS is_followed,
            v.id IN (SELECT r.view_id FROM tidemark.running_refreshes() r) AS is_running
@@ -34,6 +34,8 @@ BEGIN
          CASE WHEN k.is_gone THEN coalesce(tidemark.rebind_reason(k.id) || ', so it needs `tidemark rebind`', 'its objects were dropped by hand')
               WHEN k.failure IS NOT NULL THEN k.failure
               WHEN k.last_refresh_at IS NULL AND k.kind = 'maintained' THEN 'it has never been refreshed'
+              WHEN k.kind <> 'maintained' THEN 'it is a materialized view of PostgreSQL''s, and only Tidemark''s refreshes of it are seen'
+              WHEN NOT k.is_followed AND k.real_time THEN 'it is real-time and reads no log, so every read runs its whole query'
               WHEN NOT k.is_followed THEN 'it reads no log, so nothing says whether it is current'
               WHEN k.obstacle IS NOT NULL THEN k.obstacle
               WHEN k.marked_log IS NOT NULL THEN format('%s was truncated, or its log lacks a change', tidemark.log_name(k.marked_log))

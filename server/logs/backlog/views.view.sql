@@ -32,7 +32,9 @@ SELECT v.id,
        CASE WHEN o.retry_at > statement_timestamp() THEN o.retry_at END AS retry_at,
        CASE WHEN q.approved_at IS NOT NULL THEN 'approved' WHEN q.view_id IS NOT NULL THEN 'waiting' END AS rebuild,
        CASE WHEN q.view_id IS NOT NULL OR b.backlog ->> 'state' = 'needs complete refresh'
-            THEN tidemark.expected_rebuild_ms(v.id) END AS expected_rebuild_ms
+            THEN tidemark.expected_rebuild_ms(v.id) END AS expected_rebuild_ms,
+       v.real_time,
+       v.kind
 FROM tidemark.mviews v
 LEFT JOIN tidemark.mview_states s ON s.view_id = v.id
 LEFT JOIN tidemark.refresh_backoffs o ON o.view_id = v.id AND o.last_refresh_at IS NOT DISTINCT FROM s.last_refresh_at

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refreshViews } from "../../views/refresh";
 import { cancelRefresh } from "../../views/running/cancel";
 import { AT_GATE, addGatedView, closeGate, OPEN_GATE, reachGate, scene } from "../testing/scheduler";
 import { setSchedulerSettings } from "./settings";
@@ -94,4 +95,18 @@ test("a view whose refresh loses its connection backs off too", async () => {
   await t.run(`SELECT pg_terminate_backend(pid) ${AT_GATE}`);
   await pass(2);
   expect(await history()).toBe("slow!");
+});
+
+test("a set that waits for one of its views keeps the scheduler off the others, so that its turn comes", async () => {
+  const { t, start, pass, history } = await scene({ held: null, overdue: "1 day" });
+  const holder = t.session();
+  await holder("BEGIN; SELECT tidemark.refresh('held_total')");
+  const set = refreshViews(t.db, ["overdue_total", "held_total"]);
+  await expect.poll(() => t.value("SELECT count(retry_at) FROM tidemark.views"), { timeout: 30_000 }).toBe(1);
+  await start();
+  await pass(1);
+  expect(await history()).toBe("");
+  await holder("COMMIT");
+  expect(await set).toMatchObject([{ logRows: 1 }, { logRows: 0 }]);
+  expect(await t.value("SELECT count(retry_at) FROM tidemark.views")).toBe(0);
 });

@@ -8,6 +8,7 @@ import { dropView } from "../../views/drop";
 import { refreshView } from "../../views/refresh";
 import { rebindView } from "../../views/replace/rebind";
 import { ejectView } from "../eject";
+import { scheduleNativeView } from "../schedule/schedule";
 import { lesserRole, SOME_WRITES, schemaDump, TOTALS, WAITING_FOR_LOCK, withTotals } from "../testing/estate";
 import { adoptView } from "./adopt";
 import { previewAdoption } from "./plan";
@@ -20,7 +21,9 @@ test("REFRESH from a function gives the current answer without reading the table
   await run(
     `CREATE FUNCTION nightly() RETURNS void LANGUAGE plpgsql AS 'BEGIN REFRESH MATERIALIZED VIEW totals; END'`,
   );
-  await adoptView(db, "totals");
+  await expect(adoptView(db, "totals", { realTime: false })).rejects.toThrow("would copy old rows");
+  const { maintainedView } = await adoptView(db, "totals");
+  await expect(alterView(db, maintainedView, { realTime: false })).rejects.toThrow("would copy old rows");
   for (const call of [
     "SELECT nightly()",
     "REFRESH MATERIALIZED VIEW CONCURRENTLY totals",
@@ -177,8 +180,10 @@ test("a REFRESH whose snapshot is older than the adoption succeeds", async () =>
   await expectEqualsQuery(run, "totals", TOTALS);
 });
 
-test("a transaction that began before a replacement still sees its rows", async () => {
+test("a replacement keeps its schedule and retention, and an earlier transaction still sees its rows", async () => {
   const { db, run, value, session } = await withTotals();
+  await scheduleNativeView(db, "totals", { cron: "0 3 * * *", timeZone: "Asia/Tokyo" });
+  await run("SELECT tidemark.set_retention('totals', 90)");
   const early = session();
   await early("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
   const adoption = adoptView(db, "totals", { replace: true });
@@ -188,8 +193,8 @@ test("a transaction that began before a replacement still sees its rows", async 
   await expectEqualsQuery(early, "totals", TOTALS);
   await early("COMMIT");
   expect(await adoption).toMatchObject({ staysRealTime: false });
-  expect(await run("SELECT real_time FROM tidemark.mviews WHERE created_name = 'public.totals'")).toEqual([
-    { real_time: false },
+  expect(await run("SELECT real_time, cron, time_zone, retention_period FROM tidemark.views")).toEqual([
+    { real_time: false, cron: "0 3 * * *", time_zone: "Asia/Tokyo", retention_period: 90 },
   ]);
 });
 

@@ -2,12 +2,13 @@ import { eq, sql } from "drizzle-orm";
 import { writeAudit } from "../../audit/write";
 import { mviews } from "../../catalog/schema/views";
 import { setupTransaction } from "../../catalog/setup-transaction";
-import type { Database, Executor } from "../../database/connect";
+import { type Database, type Executor, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
 import { setRealTime } from "../../views/real-time/set-real-time";
 import { recompile } from "../../views/recompile";
 import { refreshView } from "../../views/refresh";
 import { outwaitSnapshots } from "../../views/replace/older-snapshots";
+import type { Schedule } from "../../views/schedule";
 import { DEFAULT_TARGET_LAG } from "../../views/target-lag";
 import { stageDependents } from "../swap/build";
 import type { Survey } from "../swap/survey";
@@ -60,6 +61,18 @@ async function takeOver(
   });
 }
 
+/** What was asked for; or else a replaced view's own schedule, if it had one; or else the usual. */
+async function scheduleFor(tx: Executor, plan: AdoptionPlan, asked: Schedule): Promise<Schedule> {
+  if (asked.targetLag !== undefined || asked.cron) return {};
+  const [own] = await queryRows<Schedule>(
+    tx,
+    sql`SELECT target_lag::text AS "targetLag", cron, time_zone AS "timeZone", paused FROM tidemark.mviews
+        WHERE id = tidemark.native_id(${plan.name}::text::regclass) AND num_nonnulls(target_lag, cron) > 0`,
+  );
+  if (!own || !plan.replace) return { targetLag: plan.explanation.fast ? DEFAULT_TARGET_LAG : null };
+  return { ...own, timeZone: asked.timeZone ?? own.timeZone, paused: asked.paused ?? own.paused };
+}
+
 const OLDER_SNAPSHOTS_MS = 10_000;
 
 /** New storage is empty to a snapshot from before it, for which a real-time view runs the query instead. */
@@ -77,11 +90,8 @@ export async function adoptView(db: Database, name: string, options: AdoptOption
   const { plan, id, staged } = await db.transaction(
     async (tx) => {
       const { plan, found } = await planAdoption(tx, name, options);
-      const targetLag =
-        options.targetLag === undefined && !options.cron && plan.explanation.fast
-          ? DEFAULT_TARGET_LAG
-          : options.targetLag;
-      return { plan, ...(await takeOver(tx, plan, found, { ...options, targetLag })) };
+      const schedule = await scheduleFor(tx, plan, options);
+      return { plan, ...(await takeOver(tx, plan, found, { ...options, ...schedule })) };
     },
     { isolationLevel: "read committed" },
   );

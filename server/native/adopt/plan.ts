@@ -7,6 +7,7 @@ import type { NewView } from "../../views/create";
 import { type Explanation, explainQuery } from "../../views/explain";
 import { requireSchedule, type Schedule } from "../../views/schedule";
 import { findNative } from "../find";
+import { mustStayRealTime } from "../kind";
 import { prepareSession } from "../swap/session";
 import { type Affected, affectedBy, requireSwappable, type Survey, survey } from "../swap/survey";
 import { type FoundCalls, findRefreshCalls } from "./refresh-calls";
@@ -53,6 +54,7 @@ export async function planAdoption(
 ): Promise<{ plan: AdoptionPlan; found: Survey }> {
   const { replace = false } = options;
   const view = await findNative(tx, name);
+  if (!replace && options.realTime === false) throw mustStayRealTime(view.name);
   await requireSchedule(tx, options);
   await requireNotAdopted(tx, view);
   await requirePublicationConsent(tx, options);

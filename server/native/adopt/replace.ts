@@ -41,6 +41,9 @@ export async function replacing(tx: Executor, found: Survey, options: AdoptOptio
     await step.execute(
       sql`UPDATE tidemark.refresh_stats SET view_id = ${viewId} WHERE view_id IN (${scheduled})`,
     );
+    await step.execute(sql`
+      UPDATE tidemark.mviews v SET retention_period = old.retention_period, stats_level = old.stats_level
+      FROM tidemark.mviews old WHERE v.id = ${viewId} AND old.id IN (${scheduled})`);
     await step.execute(sql`DELETE FROM tidemark.mviews WHERE id IN (${scheduled})`);
     await step.execute(sql`SELECT tidemark.save_fittings(${viewId}::int)`);
     return viewId;

@@ -4,6 +4,7 @@ import { mviews } from "../../catalog/schema/views";
 import { compile, createSource } from "../../compiler/compile";
 import type { Executor } from "../../database/connect";
 import { TidemarkError } from "../../errors";
+import { mustStayRealTime } from "../../native/kind";
 import { applySettings } from "../definition";
 import { connectLogs, prepareReads, settleRights, targetOf } from "../install-plan";
 import { compilesTheSame, recompile } from "../recompile";
@@ -34,6 +35,8 @@ export async function setRealTime(tx: Executor, viewId: number, realTime: boolea
       "Take it over with `tidemark adopt --replace` first.",
     );
   }
+  const [adopted] = await tx.select().from(mviews).where(eq(mviews.sourceId, viewId));
+  if (adopted) throw mustStayRealTime(adopted.createdName);
   const keepsPlan = realTime && !view.completeOnlyReason && (await compilesTheSame(tx, viewId));
   await tx.update(mviews).set({ realTime }).where(eq(mviews.id, viewId));
   if (realTime) await (keepsPlan ? addReads(tx, view) : recompile(tx, viewId));
