@@ -22,9 +22,11 @@ export function installScript(fromVersion = 0): string {
     "SET LOCAL check_function_bodies = off;",
     // Whoever reads a real-time view would queue behind a longer wait.
     "SET LOCAL lock_timeout = '200ms';",
+    "SET LOCAL standard_conforming_strings = on;",
     NOTE_OLD_OBJECTS,
     ...migrations.slice(fromVersion),
     ...routines,
+    "SELECT tidemark.pin_string_syntax();",
     // The version for a schema-only dump, which lacks the row of settings.
     `CREATE OR REPLACE FUNCTION tidemark.migrations_applied() RETURNS integer RETURN ${migrations.length};`,
     "SELECT tidemark.recover_catalog(), tidemark.make_private('') WHERE NOT EXISTS (SELECT FROM tidemark.settings);",

@@ -30,7 +30,7 @@ function openClient(url: string | undefined): postgres.Sql {
     backoff: 1,
     onnotice: false,
     ssl: defaultTls(url),
-    connection: { application_name: "tidemark", DateStyle: "ISO" },
+    connection: { application_name: "tidemark", DateStyle: "ISO", standard_conforming_strings: "on" },
   } as const;
   const checked = withTlsFiles(url ? checkedUrl(url) : undefined);
   try {

@@ -18,7 +18,7 @@ import { createDefinition, currentSettings } from "./definition";
 import { parseName } from "./find";
 import { indexStatements } from "./indexes";
 import { installPlan, type RefreshMethod, runStatements, targetOf } from "./install-plan";
-import { type RefreshOutcome, refreshView } from "./refresh";
+import { fillView, type RefreshOutcome } from "./refresh";
 import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
 import { DEFAULT_TARGET_LAG } from "./target-lag";
 
@@ -169,7 +169,7 @@ export async function createView(db: Database, view: NewView, onProgress?: OnPro
   if (view.withData === false) return { ...(await setupTransaction(db, setUp)), refresh: null };
   return build(db, setUp, async (created, step) => {
     const filling = step(async (tx) => {
-      const refresh = await refreshView(tx, created.name);
+      const refresh = await fillView(db, tx, created);
       await tx.update(mviews).set({ isUnfinished: false }).where(eq(mviews.id, created.id));
       return refresh;
     });

@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
-import pRetry, { AbortError, type Options as RetryOptions } from "p-retry";
-import { GIVE_UP_LOCK_WAITS, LOCK_FAILURES } from "../catalog/setup-transaction";
-import { type Executor, queryRow, queryRows } from "../database/connect";
+import { AbortError } from "p-retry";
+import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
+import { untilLetThrough, yielding } from "../database/give-way";
 import { describeError, TidemarkError } from "../errors";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
@@ -41,6 +41,18 @@ export function callRefresh(
   );
 }
 
+/** Refreshes a view inside its build's transaction. It repairs nothing, since a repair's locks would last as long. */
+export function fillView(
+  db: Database,
+  tx: Executor,
+  view: FoundView,
+  method?: RefreshMethod,
+): Promise<RefreshOutcome> {
+  return untilLetThrough(() =>
+    tx.transaction((trial) => yielding(db, trial, () => callRefresh(trial, view, { method }))),
+  );
+}
+
 /** A failed refresh rolls back, so it can only be recorded from here. */
 export async function recordFailure(
   db: Executor,
@@ -54,14 +66,6 @@ export async function recordFailure(
   await db.execute(sql`
     SELECT tidemark.record_failure(${id}::int, ${options.method ?? null}::text, ${code}::text, ${message}::text, ${elapsed}::float8)`);
 }
-
-/** Waits by starting again, since waiting while holding locks could deadlock an application's transaction. */
-const WAIT_FOR_OTHERS: RetryOptions = {
-  forever: true,
-  minTimeout: 10,
-  factor: 1,
-  shouldRetry: (error) => [...LOCK_FAILURES, "40001"].includes(describeError(error).code),
-};
 
 async function upstreamFirst(db: Executor, names: string[], nested: boolean): Promise<FoundView[]> {
   const ids: number[] = [];
@@ -95,7 +99,7 @@ function blame({ name }: FoundView, error: unknown): TidemarkError {
 
 /** Refreshes views in one transaction and to one snapshot, each once, and returns them in the order done. */
 export async function refreshViews(
-  db: Executor,
+  db: Database,
   names: string[],
   options: RefreshOptions = {},
 ): Promise<RefreshOutcome[]> {
@@ -103,7 +107,6 @@ export async function refreshViews(
   let views: FoundView[] = [];
   let current: FoundView | undefined;
   const refreshAll = async (tx: Executor): Promise<RefreshOutcome[]> => {
-    await tx.execute(GIVE_UP_LOCK_WAITS);
     if (views.length > 1) await tx.execute(sql`SELECT tidemark.lock_views(${idsOf(views)})`);
     const outcomes: RefreshOutcome[] = [];
     for (current of views) outcomes.push(await callRefresh(tx, current, options));
@@ -116,12 +119,12 @@ export async function refreshViews(
     for (current of views) await repairView(db, current.id).catch(abort);
     current = undefined;
     if (views.length > 1) await reserve(db, views);
-    return db.transaction(refreshAll, {
+    return db.transaction((tx) => yielding(db, tx, () => refreshAll(tx)), {
       isolationLevel: views.length > 1 ? "repeatable read" : "read committed",
     });
   };
   try {
-    return await pRetry(attempt, WAIT_FOR_OTHERS);
+    return await untilLetThrough(attempt);
   } catch (error) {
     if (!current) throw error;
     // The refresh's own error matters more than a failure to record it.
@@ -131,7 +134,7 @@ export async function refreshViews(
 }
 
 export async function refreshView(
-  db: Executor,
+  db: Database,
   name: string,
   options: RefreshOptions = {},
 ): Promise<RefreshOutcome> {

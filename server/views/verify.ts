@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
-import pRetry from "p-retry";
 import { mviews } from "../catalog/schema/views";
 import { actAsCatalogOwner } from "../catalog/setup-transaction";
 import { describeColumns } from "../compiler/probe/describe-columns";
 import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
+import { untilLetThrough, yielding } from "../database/give-way";
 import { quoteIdentifier } from "../database/quote";
 import { rolledBack } from "../database/rolled-back";
 import { describeError } from "../errors";
@@ -67,7 +67,6 @@ export async function comparableRows(
 }
 
 async function compare(tx: Executor, view: FoundView): Promise<Verification> {
-  await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
   await actAsCatalogOwner(tx);
   await catchUp(tx, view);
   const { ofQuery, ofView } = await comparableRows(tx, view);
@@ -86,9 +85,10 @@ async function compare(tx: Executor, view: FoundView): Promise<Verification> {
 /** Compares a view, brought up to date, with its query at one snapshot. Changes nothing. */
 export async function verifyView(db: Database, name: string): Promise<Verification> {
   const view = await maintainedView(db, await findView(db, name));
-  return pRetry(() => rolledBack(db, (tx) => compare(tx, view)), {
-    minTimeout: 20,
-    // Another refresh committed after the snapshot was taken.
-    shouldRetry: (error) => describeError(error).code === "40001",
-  });
+  return untilLetThrough(() =>
+    rolledBack(db, async (tx) => {
+      await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
+      return yielding(db, tx, () => compare(tx, view));
+    }),
+  );
 }

@@ -195,6 +195,23 @@ test.each([
 });
 
 test.each([
+  ["truncates a partition", PARTITIONED, "TRUNCATE late"],
+  [
+    "loads with a trigger disabled",
+    SHOP,
+    `ALTER TABLE orders DISABLE TRIGGER tidemark_2_insert; ${NEW_ORDER}; ALTER TABLE orders ENABLE TRIGGER tidemark_2_insert`,
+  ],
+])("a view notices a transaction that %s both before and after refreshing it", async (_, schema, change) => {
+  const { run, check } = await shop({}, schema);
+  await run(`BEGIN; ${change}; ${NEW_ORDER}`);
+  await run("SELECT tidemark.refresh('sales')");
+  await run(`${change}; COMMIT`);
+  await check("force");
+  await run(NEW_ORDER);
+  await check();
+});
+
+test.each([
   ["gains a child", "CREATE TABLE child () INHERITS (orders); INSERT INTO child VALUES (1, 2, 3, 4)"],
   [
     "has a child for a while",

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
+import { givingWay } from "../../database/give-way";
 import { describeError, type Problem } from "../../errors";
 import { repairView } from "../../views/recompile";
 import { callRefresh, recordFailure } from "../../views/refresh";
@@ -7,7 +8,6 @@ import { type Context, sqlTime } from "../context";
 import { exclusively } from "../exclusively";
 import { retryCause } from "../retry-rules";
 import type { Candidate } from "./candidates";
-import { givingWay } from "./give-way";
 import { EXPRESS_LANE } from "./lanes";
 import { isInWindow, type Rules } from "./rules";
 
@@ -83,7 +83,7 @@ export async function attempt(
     if (pid === undefined) return "skipped";
     try {
       // In a savepoint, so that the claim outlasts a failure and no other server repeats it.
-      await givingWay(context, pid, () => tx.transaction((inner) => callRefresh(inner, view, options)));
+      await givingWay(context, tx, () => tx.transaction((inner) => callRefresh(inner, view, options)));
       return "refreshed";
     } catch (error) {
       await tx.execute(sql`SET LOCAL statement_timeout TO DEFAULT`);

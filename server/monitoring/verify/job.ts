@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import pRetry from "p-retry";
 import { actAsCatalogOwner, GIVE_UP_LOCK_WAITS } from "../../catalog/setup-transaction";
-import { type Executor, queryRow, queryRows } from "../../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
+import { givingWay } from "../../database/give-way";
 import { rolledBack } from "../../database/rolled-back";
 import { describeError } from "../../errors";
 import { type Context, sqlTime } from "../../maintenance/context";
 import { exclusively } from "../../maintenance/exclusively";
-import { givingWay } from "../../maintenance/refresher/give-way";
 import type { Job } from "../../maintenance/repeat";
 import type { FoundView } from "../../views/find";
 import { compareDigests, type VerifyResult } from "./compare-digests";
@@ -35,14 +35,13 @@ function verifyGently(context: Context, view: FoundView): Promise<VerifyResult> 
   return rolledBack(context.db, async (tx) => {
     await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
     await tx.execute(GIVE_UP_LOCK_WAITS);
-    const { pid } = await queryRow<{ pid: number }>(
-      tx,
-      sql`SELECT pg_backend_pid() AS pid, set_config('statement_timeout', ${STATEMENT_TIMEOUT}, true),
+    await tx.execute(
+      sql`SELECT set_config('statement_timeout', ${STATEMENT_TIMEOUT}, true),
                  set_config('idle_in_transaction_session_timeout', '60s', true),
                  set_config('max_parallel_workers_per_gather', '0', true)`,
     );
     await actAsCatalogOwner(tx);
-    return givingWay(context, pid, () => compareDigests(tx, view));
+    return givingWay(context, tx, () => compareDigests(tx, view));
   });
 }
 

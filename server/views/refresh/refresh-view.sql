@@ -72,5 +72,8 @@ BEGIN
     PERFORM tidemark.pass_on(view_id, lacking_since, starts_again => state.position IS NULL);
   END IF;
   PERFORM tidemark.release_if_stopped(view_id), tidemark.save_fittings(view_id);
+  IF log_rows IS NULL THEN
+    PERFORM tidemark.release_if_altering(view_id);
+  END IF;
   RETURN tidemark.record_refresh(stats);
 END $$;

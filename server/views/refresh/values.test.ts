@@ -124,7 +124,10 @@ test("the settings of whoever writes or refreshes do not change the answer", asy
   await abroad(
     "SET TimeZone = 'Pacific/Chatham'; SET DateStyle = German; SET search_path = ''; SET extra_float_digits = -5",
   );
-  for (const method of ["fast", "complete"]) {
+  await abroad(
+    "SET standard_conforming_strings = off; SET array_nulls = off; SET quote_all_identifiers = on",
+  );
+  for (const method of ["fast", "fast", "complete"]) {
     await abroad(
       "INSERT INTO public.t VALUES ('2020-01-01 23:00Z', 0.3), ('2020-01-01 23:00Z', 0.1::float8 + 0.2)",
     );

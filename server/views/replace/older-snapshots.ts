@@ -1,7 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
+import { TidemarkError } from "../../errors";
 import type { OnProgress } from "../build/progress";
+
+/** A forgotten session would otherwise keep a migration waiting, and the successor its logs, for ever. */
+const PATIENCE_MINUTES = 15;
 
 async function openSnapshots(tx: Executor): Promise<{ pid: number; key: string }[]> {
   await tx.execute(sql`SELECT pg_stat_clear_snapshot()`);
@@ -20,12 +24,21 @@ export async function outwaitSnapshots(
   onProgress?: OnProgress,
   signal?: AbortSignal,
 ): Promise<void> {
+  const startedAt = Date.now();
   let older = await openSnapshots(tx);
   while (older.length > 0) {
-    await setTimeout(50, undefined, { signal });
+    await setTimeout(Math.min(50 + (Date.now() - startedAt) / 20, 500), undefined, { signal });
     const open = new Set((await openSnapshots(tx)).map(({ key }) => key));
     older = older.filter(({ key }) => open.has(key));
-    if (older.length > 0)
-      onProgress?.({ stage: "waiting for older snapshots", sessions: older.map(({ pid }) => pid) });
+    const sessions = older.map(({ pid }) => pid);
+    if (sessions.length === 0) return;
+    onProgress?.({ stage: "waiting for older snapshots", sessions });
+    if (Date.now() - startedAt > PATIENCE_MINUTES * 60_000) {
+      throw new TidemarkError(
+        "older_snapshot",
+        `After ${PATIENCE_MINUTES} minutes a transaction is still open that would see the new view empty (pid ${sessions.join(", ")}).`,
+        "Nothing was changed. Let it finish, or end it with pg_terminate_backend(), and run the command again.",
+      );
+    }
   }
 }

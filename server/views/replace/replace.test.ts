@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { describeError } from "../../errors";
 import { diagnose } from "../../logs/doctor/diagnose";
 import { NEW_ORDER, shop } from "../../testing/shop";
@@ -131,14 +131,19 @@ test("a replacement that cannot work says why, and changes nothing", async () =>
   await refreshAndCompare(run, "sales", SPENT);
 });
 
-test("the swap waits for a snapshot to which the new rows would be invisible", async () => {
+test("the swap waits for a snapshot to which the new rows would be invisible, but not for ever", async () => {
   const { db, session, value } = await shop({ query: SPENT });
   const old = session();
   const [{ pid }] = await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT pg_backend_pid() AS pid");
   const progress = [];
-  const replacing = replaceView(db, { name: "sales", query: `${SPENT} HAVING customer_id < 4` }, (step) =>
-    progress.push(step),
-  );
+  const smaller = { name: "sales", query: `${SPENT} HAVING customer_id < 4` };
+  onTestFinished(() => void vi.useRealTimers());
+  const anHourPasses = (step) => step.sessions && vi.setSystemTime(Date.now() + 3_600_000);
+  await expect(replaceView(db, smaller, anHourPasses)).rejects.toThrow(`(pid ${pid})`);
+  vi.useRealTimers();
+  expect(await value("SELECT count(*) FROM tidemark.mviews")).toBe(1);
+
+  const replacing = replaceView(db, smaller, (step) => progress.push(step));
   await expect.poll(() => progress.at(-1).sessions, { timeout: 30_000 }).toEqual([pid]);
   expect(await old("SELECT count(*) FROM sales")).toEqual([{ count: 10 }]);
   await old(`${NEW_ORDER}; COMMIT`);

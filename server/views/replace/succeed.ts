@@ -11,7 +11,7 @@ import { type OnProgress, reportingFill } from "../build/progress";
 import { type CreatedView, freeName, type NewView, register } from "../create";
 import { currentSettings } from "../definition";
 import type { FoundView } from "../find";
-import { refreshView } from "../refresh";
+import { fillView } from "../refresh";
 import { saveSchedule } from "../schedule";
 import { carryIndexes } from "./carry-indexes";
 import { outwaitSnapshots } from "./older-snapshots";
@@ -45,6 +45,14 @@ async function stage(tx: Executor, { id, name }: FoundView, { changes, query }: 
       "wrong_kind",
       `${name} is a materialized view of PostgreSQL's, whose query Tidemark does not change.`,
       "Eject it if it was adopted, and make it again with CREATE MATERIALIZED VIEW.",
+    );
+  }
+  const [adopted] = await tx.select({ name: mviews.createdName }).from(mviews).where(eq(mviews.sourceId, id));
+  if (adopted && query) {
+    throw new TidemarkError(
+      "wrong_kind",
+      `${name} holds the query of the adopted view ${adopted.name}, which Tidemark does not change.`,
+      "Eject that view, and make it again with CREATE MATERIALIZED VIEW.",
     );
   }
   const { fittings, exists } = await queryRow<{ fittings: Fittings | null; exists: boolean }>(
@@ -114,13 +122,17 @@ export async function succeed(
         db,
         id,
         onProgress,
-        step((tx) => refreshView(tx, staged.name)),
+        step((tx) => fillView(db, tx, { id, name: staged.name })),
       );
-      const { readers, logIds } = await step(async (tx) => {
+      await step(async (tx) => {
         await outwaitSnapshots(tx, onProgress);
         onProgress?.({ stage: "swapping" });
-        // The swap does both again, for what little is left by then.
-        if (await isBehind(tx, succession)) await refreshView(tx, staged.name, { method: "force" });
+        // The swap catches up again, for what little is left by then.
+        if (await rolledBack(tx, (look) => isBehind(look, succession)))
+          await fillView(db, tx, { id, name: staged.name }, "force");
+      });
+      // A transaction of its own, so that it holds no table's lock between its tries.
+      const { readers, logIds } = await step(async (tx) => {
         await moveHistory(tx, succession);
         return setupTransaction(tx, finish);
       });
