@@ -97,7 +97,7 @@ test("a later build migrates under load, keeps views, history and grants, and ma
 
 test("a change to the compiler alone regenerates the views whose SQL it changes, and no others", async () => {
   const install = await laterBuild({
-    "server/compiler/emit/fast.ts": (text) => text.replace("read and condense the log of ${", "read${"),
+    "server/compiler/emit/fast.ts": (text) => text.replace("LANGUAGE plpgsql", "LANGUAGE plpgsql COST 101"),
   });
   const { db, run, check } = await shop();
   await createView(db, { name: "plain", query: "SELECT id FROM orders", refresh: "complete" });

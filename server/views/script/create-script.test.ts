@@ -92,6 +92,8 @@ test("inside a migration's transaction it leaves the settings alone, and will no
   const migration = `SET TimeZone = 'Asia/Tokyo'; BEGIN; ${settings} ${await scriptFor("sales", SALES)} ${settings} COMMIT;`;
   const lines = (await psql(there.urlFor("postgres"), migration)).split("\n");
   expect(lines.at(-1)).toBe(lines[0]);
+  // The rest of the migration could have written with the new triggers disabled.
+  expect(await there.value("SELECT method FROM tidemark.refresh('sales')")).toBe("complete");
   await there.run(`${WRITES}; SELECT tidemark.refresh('sales', 'fast')`);
   await expectEqualsQuery(there.run, "sales", SALES);
 
