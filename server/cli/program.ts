@@ -34,39 +34,14 @@ import { addVerify } from "./commands/verify";
 import { acceptYesEverywhere } from "./confirm";
 import { parseUrl } from "./options";
 
-const COMMANDS = [
-  addAssess,
-  addPreflight,
-  addInstall,
-  addUninstall,
-  addCreate,
-  addAlter,
-  addDrop,
-  addAdopt,
-  addEject,
-  addRebind,
-  addExplain,
-  addRefresh,
-  addCancel,
-  addApprove,
-  addScheduler,
-  addVerify,
-  addStats,
-  addLog,
-  addPolicy,
-  addPurge,
-  addRelease,
-  addCapture,
-  addMaintain,
-  addStatus,
-  addDoctor,
-  addAlerts,
-  addMute,
-  addAudit,
-  addServe,
-  addCheckConfig,
-  addDemo,
-];
+const COMMAND_GROUPS = {
+  "Setting up:": [addAssess, addPreflight, addInstall, addUninstall],
+  "Defining views:": [addCreate, addAlter, addDrop, addExplain, addAdopt, addEject, addRebind],
+  "Refreshing:": [addRefresh, addVerify, addCancel, addApprove, addScheduler, addStats],
+  "Logs:": [addLog, addPolicy, addPurge, addRelease, addCapture, addMaintain],
+  "Watching:": [addStatus, addDoctor, addAlerts, addMute, addAudit],
+  "Serving:": [addServe, addCheckConfig, addDemo],
+};
 
 export function createProgram(): Command {
   const program = new Command("tidemark")
@@ -78,7 +53,11 @@ export function createProgram(): Command {
     // Usage errors are printed with all other errors, so that they follow --json and hide passwords.
     .configureOutput({ outputError: () => {} })
     .exitOverride();
-  for (const add of COMMANDS) add(program);
+  for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
+  program.commandsGroup("Help:").helpCommand(true);
   acceptYesEverywhere(program);
   return program;
 }

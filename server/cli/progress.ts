@@ -18,3 +18,10 @@ export async function showProgress(text: string): Promise<Progress> {
     clear: () => void spinner.stop(),
   };
 }
+
+/** For long work that cannot say how far it is. The work must print nothing. */
+export async function withProgress<Result>(text: string, work: () => Promise<Result>): Promise<Result> {
+  if (!process.stderr.isTTY) return work();
+  const progress = await showProgress(text);
+  return work().finally(progress.clear);
+}

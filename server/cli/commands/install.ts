@@ -5,6 +5,7 @@ import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog
 import { section } from "../format";
 import { databaseUrl, type GlobalOptions } from "../options";
 import { printJson, printResult } from "../output";
+import { withProgress } from "../progress";
 import { withDatabase } from "../with-database";
 
 interface InstallOptions extends GlobalOptions, PublicationConsent {
@@ -18,7 +19,7 @@ export function allowPublicationOption(): Option {
   );
 }
 
-export function describeInstall({ state, knownVersion }: CatalogStatus): string {
+function describeInstall({ state, knownVersion }: CatalogStatus): string {
   if (state === "current") return `The catalog is up to date (version ${knownVersion}).`;
   return state === "missing"
     ? `Installed the catalog (version ${knownVersion}) in schema tidemark.`
@@ -43,7 +44,7 @@ async function install(options: InstallOptions): Promise<void> {
       return printScript(options, version);
     }
     const { upgrade } = await import("../../upgrade/upgrade");
-    const { before, ...views } = await upgrade(db, options);
+    const { before, ...views } = await withProgress("Installing", () => upgrade(db, options));
     const result = {
       changed: before.state !== "current",
       previousState: before.state,

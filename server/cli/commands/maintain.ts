@@ -3,6 +3,7 @@ import { type RoundLog, runRoundsOnce } from "../../maintenance/run-rounds";
 import { type Column, count, duration, section, table } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
+import { withProgress } from "../progress";
 import { withCatalog } from "../with-database";
 
 const COLUMNS: Column<RoundLog>[] = [
@@ -18,7 +19,7 @@ const COLUMNS: Column<RoundLog>[] = [
 
 function maintain(options: GlobalOptions): Promise<void> {
   return withCatalog(options, async (db) => {
-    const logs = await runRoundsOnce(db);
+    const logs = await withProgress("Running every task", () => runRoundsOnce(db));
     const troubled = logs.filter((log) => log.status === "fail" || log.failedViews > 0);
     const errors = troubled.map((log) => `${log.task}: ${log.errorMessage} (${log.errorCode})`);
     printResult(options, logs, [...table(COLUMNS, logs), ...section("Errors:", errors)]);
