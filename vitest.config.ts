@@ -15,7 +15,7 @@ export default defineConfig({
     projects: [
       {
         resolve: { alias: { "@/": `${import.meta.dirname}/` } },
-        test: { ...shared, name: "all", include: ["server/**/*.test.ts", "components/**/*.test.ts"] },
+        test: { ...shared, name: "all", include: ["{server,components,scripts}/**/*.test.ts"] },
       },
       {
         // The tests of commit-SCN logs, run again on the other kind.

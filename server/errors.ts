@@ -31,7 +31,8 @@ const HINTS: Record<string, string> = {
   "28000": "Check the user name in the connection URL, and the server's pg_hba.conf.",
   "28P01": "Check the user name and password in the connection URL.",
   "3D000": "Check the database name in the connection URL.",
-  "42501": "Connect as the role that owns the object, or have its owner grant you the missing right; `tidemark preflight` prints the GRANT.",
+  "42501":
+    "Connect as the role that owns the object, or have its owner grant you the missing right; `tidemark preflight` prints the GRANT.",
   "42P01": "Check the spelling, and qualify the name with its schema if that is not on the search_path.",
   "42703": "Check the spelling; names with capitals need double quotes.",
   "53300": "Close some connections, or raise the limit on them.",

@@ -2,9 +2,9 @@
 
 import { z } from "zod";
 import { previewDefaultRetention } from "@/server/catalog/reads/retention";
-import { parseRetention, previewRetention } from "@/server/views/retention";
-import { editBulkRetention, previewBulkRetention } from "@/server/views/retention-bulk";
-import { editRetention } from "@/server/views/retention-edit";
+import { editBulkRetention, previewBulkRetention } from "@/server/views/retention/bulk";
+import { editRetention } from "@/server/views/retention/edit";
+import { parseRetention, previewRetention } from "@/server/views/retention/period";
 import { operation } from "../_server/operation";
 
 /** Without a view, the period is the system default. */

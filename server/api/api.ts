@@ -1,5 +1,5 @@
+import { readLogs, readViews } from "../catalog/reads/status";
 import { requireCatalog } from "../catalog/status";
-import { readLogs, readViews } from "../cli/read-status";
 import { readConfig } from "../config";
 import { disconnect, connect as openPool } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";

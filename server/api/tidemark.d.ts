@@ -61,6 +61,7 @@ export interface Explanation {
 export interface ViewStatus {
   name: string;
   refreshMethod: string;
+  realTime: boolean;
   state: string;
   stateReason: string | null;
   lastRefreshScn: number | null;

@@ -6,7 +6,7 @@ import { loggedOrders } from "../testing/logged-orders";
 import { alterView } from "../views/alter";
 import { dropView } from "../views/drop";
 import { refreshView } from "../views/refresh";
-import { setDefaultRetention } from "../views/retention";
+import { setDefaultRetention } from "../views/retention/period";
 import { changeStatsLevel } from "../views/statistics/level";
 
 const ENTRIES = "SELECT array_agg(concat_ws(' ', source, action, subject) ORDER BY id) FROM tidemark.audit";

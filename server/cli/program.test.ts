@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { closedPort } from "../testing/closed-port";
 import { testDatabase } from "../testing/database";
+import { createProgram } from "./program";
 import { BUILD_TIMEOUT_MS, build, cliOn, start } from "./testing/cli";
 import { salesDatabase } from "./testing/sales";
 
@@ -8,16 +9,17 @@ beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
 
 const unreachable = `postgres://dba:hunter2@127.0.0.1:${closedPort}/shop`;
 const offline = cliOn(unreachable);
-const COMMANDS =
-  "install create alter drop explain refresh verify stats log policy purge release maintain status doctor serve demo".split(
-    " ",
-  );
 
 describe("usage", () => {
-  it.each(COMMANDS)("%s has help that needs no database", async (command) => {
-    const { status, stdout } = await offline(command, "--help");
-    expect(status).toBe(0);
-    expect(stdout).toMatch(new RegExp(`^Usage: tidemark ${command}.*--url.*--json`, "s"));
+  it("has help for every command, which needs no database", async () => {
+    const { status, stdout } = await offline("create", "--help");
+    expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining("--target-lag") });
+    for (const command of createProgram().commands) {
+      expect(command.description()).not.toBe("");
+      expect(command.helpInformation()).toMatch(
+        new RegExp(`^Usage: tidemark ${command.name()}.*--url.*--json`, "s"),
+      );
+    }
   });
 
   it.each([

@@ -1,7 +1,7 @@
+import type { ViewStatus } from "../catalog/reads/status";
 import type { PendingTasks } from "../logs/backlog/pending-tasks";
 import { type SchedulerStatus, schedulerWarning } from "../maintenance/refresher/liveness";
 import { count, counted, duration, table } from "./format";
-import type { ViewStatus } from "./read-status";
 
 export function describeScheduler(status: SchedulerStatus): string[] {
   const warning = schedulerWarning(status);

@@ -1,6 +1,6 @@
 import { formatBytes } from "../catalog/reads/format";
+import type { LogStatus, ViewStatus } from "../catalog/reads/status";
 import { count, counted, duration, table } from "./format";
-import type { LogStatus, ViewStatus } from "./read-status";
 
 const seconds = (value: number | null): string | null => (value === null ? null : duration(value * 1000));
 

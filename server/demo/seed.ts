@@ -8,7 +8,7 @@ import { quoteLiteral } from "../database/quote";
 import type { Cluster } from "../local-postgres/cluster";
 import { packageRoot } from "../paths";
 import { createView } from "../views/create";
-import { setRetention } from "../views/retention";
+import { setRetention } from "../views/retention/period";
 import { DEMO_VIEWS } from "./views";
 
 function script(name: string): SQL {

@@ -1,5 +1,5 @@
 import type { RefreshMethod } from "../views/install-plan";
-import type { RetentionPeriod } from "../views/retention";
+import type { RetentionPeriod } from "../views/retention/period";
 
 export interface DemoView {
   name: string;

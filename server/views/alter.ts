@@ -7,7 +7,7 @@ import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
 import { setRealTime } from "./real-time/set-real-time";
 import { recompile } from "./recompile";
-import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
+import { requireSchedule, type Schedule, saveSchedule } from "./schedule/schedule";
 
 export interface ViewChanges extends Schedule {
   refresh?: RefreshMethod;

@@ -19,8 +19,8 @@ import { parseName } from "./find";
 import { indexStatements } from "./indexes";
 import { installPlan, type RefreshMethod, runStatements, targetOf } from "./install-plan";
 import { fillView, type RefreshOutcome } from "./refresh";
-import { requireSchedule, type Schedule, saveSchedule } from "./schedule";
-import { DEFAULT_TARGET_LAG } from "./target-lag";
+import { requireSchedule, type Schedule, saveSchedule } from "./schedule/schedule";
+import { DEFAULT_TARGET_LAG } from "./schedule/target-lag";
 
 export interface NewView extends PublicationConsent, Schedule {
   name: string;

@@ -7,7 +7,7 @@ import { Field, VERBATIM } from "@/components/ui/field";
 import { Modal } from "@/components/ui/modal";
 import { Notice } from "@/components/ui/tone";
 import { counted, formatCount, formatRetention } from "@/server/catalog/reads/format";
-import type { BulkPreview, ViewSelection } from "@/server/views/retention-bulk";
+import type { BulkPreview, ViewSelection } from "@/server/views/retention/bulk";
 
 interface BulkDialogProps {
   selection: ViewSelection;

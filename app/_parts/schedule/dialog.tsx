@@ -5,7 +5,7 @@ import type { Action } from "@/components/data/job";
 import { useAction } from "@/components/data/use-action";
 import { DialogForm } from "@/components/ui/dialog-form";
 import { Modal } from "@/components/ui/modal";
-import type { Schedule } from "@/server/views/schedule";
+import type { Schedule } from "@/server/views/schedule/schedule";
 import { draftOf, ScheduleFields, scheduleOf } from "./fields";
 
 interface ScheduleDialogProps {

@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { Field, VERBATIM } from "@/components/ui/field";
-import type { Schedule } from "@/server/views/schedule";
+import type { Schedule } from "@/server/views/schedule/schedule";
 
 const MODES = {
   lag: ["Within a target lag", "Refreshed early when the database is idle."],

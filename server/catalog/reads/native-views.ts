@@ -3,7 +3,7 @@ import { type Executor, queryRow } from "../../database/connect";
 import { judge } from "../../native/assess/assess";
 import type { Verdict } from "../../native/assess/assess-view";
 import { type NativeFacts, nativeFacts } from "../../native/facts";
-import type { Schedule } from "../../views/schedule";
+import type { Schedule } from "../../views/schedule/schedule";
 import { nameHas, type Page, type PageRequest, readPage } from "./paging";
 
 interface Listed extends NativeFacts {

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
-import type { RetentionPeriod } from "../../views/retention";
+import type { RetentionPeriod } from "../../views/retention/period";
 import { settings } from "../schema/settings";
 import { namedViews, nameHas, type Page, type PageRequest, readPage } from "./paging";
 

@@ -5,6 +5,7 @@ import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
+import { withProgress } from "../progress";
 import { realTimeWarningLines } from "../real-time-warning";
 import { schedulerWarningLines } from "../scheduler-warning";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
@@ -64,7 +65,7 @@ async function adopt(name: string, options: Options): Promise<void> {
         `Replace ${plan.name}?`,
       );
     }
-    const adoption = await adoptView(db, name, wanted);
+    const adoption = await withProgress(`Adopting ${name}`, () => adoptView(db, name, wanted));
     const { maintainedView, refreshProblem } = adoption;
     printResult(options, adoption, [
       `Adopted ${adoption.name}${replace ? "" : `, over ${maintainedView}`}.`,

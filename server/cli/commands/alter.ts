@@ -1,16 +1,21 @@
 import type { Command } from "commander";
+import { readViews } from "../../catalog/reads/status";
 import type { Database } from "../../database/connect";
 import { parseVerifyEvery, setVerifyEvery } from "../../monitoring/verify/schedule";
 import { enrolIfNative } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
-import { parseRetention, previewRetention, type RetentionPeriod, setRetention } from "../../views/retention";
-import { requireSchedule } from "../../views/schedule";
+import {
+  parseRetention,
+  previewRetention,
+  type RetentionPeriod,
+  setRetention,
+} from "../../views/retention/period";
+import { requireSchedule } from "../../views/schedule/schedule";
 import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { counted, section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { usageError } from "../problem";
-import { readViews } from "../read-status";
 import { viewNotes } from "../status-notes";
 import { viewsTable } from "../status-tables";
 import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";

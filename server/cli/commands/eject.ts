@@ -6,13 +6,14 @@ import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
+import { withProgress } from "../progress";
 import { withCatalog } from "../with-database";
 
 export function describeDependents(dependents: Affected[]): string[] {
   return section("Dependents:", dependents.map(dependentLine));
 }
 
-export function describeAftermath({ name, needsRefreshing }: Ejection): string[] {
+function describeAftermath({ name, needsRefreshing }: Ejection): string[] {
   return needsRefreshing ? [`${name} then changes only with REFRESH MATERIALIZED VIEW.`] : [];
 }
 
@@ -26,7 +27,7 @@ async function eject(name: string, options: GlobalOptions & ConfirmOptions): Pro
       ...describeDependents(preview.dependents),
     ];
     await requireConsent(options, effect, `Eject ${preview.name}?`);
-    const ejection = await ejectView(db, name);
+    const ejection = await withProgress(`Building ${preview.name}`, () => ejectView(db, name));
     printResult(options, ejection, [`${ejection.name} is a native materialized view of its query.`]);
   });
 }

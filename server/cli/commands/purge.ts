@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatBytes } from "../../catalog/reads/format";
+import { readLogIds } from "../../catalog/reads/status";
 import type { Database } from "../../database/connect";
 import type { PurgeRun } from "../../logs/purge/read";
 import { runPurge } from "../../logs/purge/run";
@@ -10,7 +11,6 @@ import { count, counted, table } from "../format";
 import type { GlobalOptions } from "../options";
 import { printJson, printLines, printResult } from "../output";
 import { showProgress } from "../progress";
-import { readLogIds } from "../read-status";
 import { withCatalog } from "../with-database";
 
 interface PurgeOptions extends GlobalOptions, ConfirmOptions {

@@ -9,6 +9,7 @@ import { count, counted, duration } from "../format";
 import { collect, type GlobalOptions } from "../options";
 import { printJson, printLines } from "../output";
 import { printProblem, toProblem, usageError } from "../problem";
+import { withProgress } from "../progress";
 import { methodOption } from "../view-settings";
 import { withCatalog } from "../with-database";
 
@@ -50,11 +51,14 @@ function refresh(typedNames: string[], options: RefreshCommandOptions): Promise<
     const names = await namedViews(db, typedNames, dependentsOf);
     const attempts: Attempt[] = [];
     for (const set of separately ? names.map((name) => [name]) : [names]) {
-      const made = await refreshViews(db, set, options).catch((error): Attempt[] => {
-        if (set.length > 1) throw error;
-        process.exitCode = 1;
-        return set.map((name) => ({ name, error: toProblem(error) }));
-      });
+      const title = `Refreshing ${set.length === 1 ? set[0] : counted(set.length, "view")}`;
+      const made = await withProgress(title, () => refreshViews(db, set, options)).catch(
+        (error): Attempt[] => {
+          if (set.length > 1) throw error;
+          process.exitCode = 1;
+          return set.map((name) => ({ name, error: toProblem(error) }));
+        },
+      );
       signal.throwIfAborted();
       attempts.push(...made);
       if (!options.json) made.forEach(printAttempt);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { readLogs, readViews } from "../../catalog/reads/status";
 import type { Database } from "../../database/connect";
 import { readPendingTasks } from "../../logs/backlog/pending-tasks";
 import { readScheduler } from "../../maintenance/refresher/liveness";
@@ -6,7 +7,6 @@ import { findView } from "../../views/find";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
-import { readLogs, readViews } from "../read-status";
 import { describePendingTasks, describeScheduler, viewNotes } from "../status-notes";
 import { logsTable, viewsTable } from "../status-tables";
 import { withCatalog } from "../with-database";

@@ -3,11 +3,12 @@ import { verifyView } from "../../views/verify";
 import { section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
+import { withProgress } from "../progress";
 import { withCatalog } from "../with-database";
 
 function verify(name: string, options: GlobalOptions): Promise<void> {
   return withCatalog(options, async (db) => {
-    const result = await verifyView(db, name);
+    const result = await withProgress(`Verifying ${name}`, () => verifyView(db, name));
     const differences = [
       `${result.name} differs from its query.`,
       ...section("Rows that the view lacks:", result.missing),

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Executor } from "../../database/connect";
-import { nextRun } from "../../views/cron";
+import { nextRun } from "../../views/schedule/cron";
 import type { Candidate } from "./candidates";
 import { dueViews, hasHadRun, waitsFor } from "./plan";
 

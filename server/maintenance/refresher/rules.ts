@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../../database/connect";
-import { nextRun } from "../../views/cron";
+import { nextRun } from "../../views/schedule/cron";
 import { sqlTime } from "../context";
 
 /** The scheduler's settings, and what the views' schedules ask of it. */

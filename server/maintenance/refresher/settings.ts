@@ -4,7 +4,7 @@ import { type Database, type Executor, queryRow } from "../../database/connect";
 import type { PolicyField } from "../../logs/policy/fields";
 import { type PolicyChanges, type PolicyValue, settingsJson, updateFields } from "../../logs/policy/policy";
 import { count, milliseconds, type ValueKind } from "../../logs/policy/typed-values";
-import { checkedCron, checkedTimeZone } from "../../views/cron";
+import { checkedCron, checkedTimeZone } from "../../views/schedule/cron";
 
 const checkedText = (expected: string, check: (text: string) => string | null): ValueKind => ({
   expected,

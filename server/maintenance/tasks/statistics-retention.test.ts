@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type TestDatabase, testDatabase } from "../../testing/database";
-import { setDefaultRetention } from "../../views/retention";
+import { setDefaultRetention } from "../../views/retention/period";
 import { addHistory, addViewRows, historySizes, type Ticker, ticker } from "../testing/fixtures";
 import { ManualClock } from "../testing/manual-clock";
 import { statisticsRetention } from "./statistics-retention";

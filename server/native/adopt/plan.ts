@@ -5,7 +5,7 @@ import { rolledBack } from "../../database/rolled-back";
 import { TidemarkError } from "../../errors";
 import type { NewView } from "../../views/create";
 import { type Explanation, explainQuery } from "../../views/explain";
-import { requireSchedule, type Schedule } from "../../views/schedule";
+import { requireSchedule, type Schedule } from "../../views/schedule/schedule";
 import { findNative } from "../find";
 import { mustStayRealTime } from "../kind";
 import { prepareSession } from "../swap/session";

@@ -1,7 +1,7 @@
 import type { Database } from "../../database/connect";
 import { alterView } from "../../views/alter";
 import type { FoundView } from "../../views/find";
-import { requireSchedule, type Schedule } from "../../views/schedule";
+import { requireSchedule, type Schedule } from "../../views/schedule/schedule";
 import { findNative } from "../find";
 import { enrolIfNative } from "./enrol";
 

@@ -5,7 +5,7 @@ import { sweepBuilds } from "../build/build";
 import type { OnProgress } from "../build/progress";
 import { type CreatedView, createView, type NewView } from "../create";
 import { findView, parseName } from "../find";
-import { requireSchedule } from "../schedule";
+import { requireSchedule } from "../schedule/schedule";
 import { type ReplacedView, succeed } from "./succeed";
 
 /** Gives a view a new query without a gap for its readers, or creates it if there is none of that name. */

@@ -12,7 +12,7 @@ import { type CreatedView, freeName, type NewView, register } from "../create";
 import { currentSettings } from "../definition";
 import type { FoundView } from "../find";
 import { fillView } from "../refresh";
-import { saveSchedule } from "../schedule";
+import { saveSchedule } from "../schedule/schedule";
 import { carryIndexes } from "./carry-indexes";
 import { outwaitSnapshots } from "./older-snapshots";
 import { isBehind, moveHistory, type Swapped, swap, trimLogs } from "./swap";

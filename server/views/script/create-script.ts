@@ -8,7 +8,7 @@ import { Recording, recordings } from "../../database/recording";
 import { rolledBack } from "../../database/rolled-back";
 import { allowedName, type NewView, register } from "../create";
 import { applySettings } from "../definition";
-import { requireSchedule } from "../schedule";
+import { requireSchedule } from "../schedule/schedule";
 import { renderScript } from "./render";
 
 /** The id in the name of a view's storage. */

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { testDatabase } from "../testing/database";
-import { createView } from "./create";
-import { editRetention } from "./retention-edit";
+import { testDatabase } from "../../testing/database";
+import { createView } from "../create";
+import { editRetention } from "./edit";
 
 test.each([
   { view: "one", seen: null },

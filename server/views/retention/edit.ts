@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { type Database, queryRow } from "../database/connect";
-import { type RetentionPeriod, setDefaultRetention, setRetention } from "./retention";
+import { type Database, queryRow } from "../../database/connect";
+import { type RetentionPeriod, setDefaultRetention, setRetention } from "./period";
 
 export interface RetentionEdit {
   /** Without a view, the period is the system default. */

@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { writeAudit } from "../audit/write";
-import { settings } from "../catalog/schema/settings";
-import { type Database, type Executor, queryRow } from "../database/connect";
-import { TidemarkError } from "../errors";
+import { writeAudit } from "../../audit/write";
+import { settings } from "../../catalog/schema/settings";
+import { type Database, type Executor, queryRow } from "../../database/connect";
+import { TidemarkError } from "../../errors";
 
 /** Days of refresh history: -1 never purges it, and null inherits the system default. */
 export type RetentionPeriod = number | null;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { shop } from "../testing/shop";
-import { alterView } from "./alter";
+import { shop } from "../../testing/shop";
+import { alterView } from "../alter";
 
 test("a target lag is read as people write durations", async () => {
   const { db, value } = await shop();

@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { TidemarkError } from "../errors";
+import { TidemarkError } from "../../errors";
 
 /** The first time after `after` that the expression names; null if there is none. */
 export function nextRun(cron: string, timeZone: string, after: number): Date | null {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { runRoundsOnce } from "../maintenance/run-rounds";
-import { type TestDatabase, testDatabase } from "../testing/database";
-import { createView } from "./create";
-import { parseRetention, previewRetention, setDefaultRetention, setRetention } from "./retention";
+import { runRoundsOnce } from "../../maintenance/run-rounds";
+import { type TestDatabase, testDatabase } from "../../testing/database";
+import { createView } from "../create";
+import { parseRetention, previewRetention, setDefaultRetention, setRetention } from "./period";
 
 const VIEW = '"Mixed; Case"';
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { testDatabase } from "../testing/database";
-import { createView } from "./create";
-import { editBulkRetention, previewBulkRetention } from "./retention-bulk";
+import { testDatabase } from "../../testing/database";
+import { createView } from "../create";
+import { editBulkRetention, previewBulkRetention } from "./bulk";
 
 test("a bulk edit sets the views that it previewed, or none if one was changed since", async () => {
   const { db, run, value } = await testDatabase();

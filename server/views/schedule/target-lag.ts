@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
-import { type Executor, queryRow } from "../database/connect";
-import { typedInterval } from "../database/typed-interval";
-import { describeError, TidemarkError } from "../errors";
+import { type Executor, queryRow } from "../../database/connect";
+import { typedInterval } from "../../database/typed-interval";
+import { describeError, TidemarkError } from "../../errors";
 
 /** For a view that reads a log. Any other would be refreshed completely each time, so it waits to be asked. */
 export const DEFAULT_TARGET_LAG = "5 minutes";

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { makeIfStale } from "../../scripts/stamp.mjs";
-import { type Finished, launch, scratchFolder } from "./testing/cli";
+import { type Finished, launch, scratchFolder } from "../server/cli/testing/cli";
+import { makeIfStale } from "./stamp.mjs";
 
 describe("staleness", () => {
   it("makes again after a change or an interruption, and at no other time", async () => {

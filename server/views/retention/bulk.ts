@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { namedViews, nameHas } from "../catalog/reads/paging";
-import { type Database, queryRows } from "../database/connect";
-import { TidemarkError } from "../errors";
-import type { RetentionPeriod } from "./retention";
+import { namedViews, nameHas } from "../../catalog/reads/paging";
+import { type Database, queryRows } from "../../database/connect";
+import { TidemarkError } from "../../errors";
+import type { RetentionPeriod } from "./period";
 
 /** Some views, or every view whose name has the text in it. */
 export type ViewSelection = { ids: number[] } | { search: string };

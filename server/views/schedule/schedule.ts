@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
-import { refreshBackoffs } from "../catalog/schema/scheduler";
-import { mviews } from "../catalog/schema/views";
-import { type Executor, queryRow } from "../database/connect";
-import { change } from "../database/recording";
-import { TidemarkError } from "../errors";
+import { refreshBackoffs } from "../../catalog/schema/scheduler";
+import { mviews } from "../../catalog/schema/views";
+import { type Executor, queryRow } from "../../database/connect";
+import { change } from "../../database/recording";
+import { TidemarkError } from "../../errors";
 import { checkedCron, checkedTimeZone, nextRun } from "./cron";
 import { requireTargetLag } from "./target-lag";
 

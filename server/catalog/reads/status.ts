@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { type Executor, queryRows } from "../database/connect";
-import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../logs/backlog/all-pending-rows";
+import { type Executor, queryRows } from "../../database/connect";
+import { COUNTED_TOGETHER, WITH_ALL_PENDING_ROWS } from "../../logs/backlog/all-pending-rows";
 
 /** A row of tidemark.views. */
 export interface ViewStatus {
