@@ -10,7 +10,7 @@ import { verifyView } from "../server/views/verify";
 /** One comparison, of two figures from the same run. */
 export interface Line {
   what: string;
-  unit: "ms" | "tps" | "% of the time" | "% of a core";
+  unit: "ms" | "tps" | "% of the time" | "% of a core" | "MB";
   tidemark: number;
   against: string;
   reference: number;
@@ -20,6 +20,7 @@ export type Suite = (bench: Bench) => AsyncGenerator<Line>;
 
 export interface Bench {
   db: Database;
+  url: string;
   /** Always on one connection, as a scheduler's or a DBA's statements would be. */
   run(statement: string): Promise<Record<string, unknown>[]>;
   /** Milliseconds. */
@@ -52,6 +53,7 @@ export async function* runSuite(cluster: Cluster, name: string, suite: Suite): A
     await installCatalog(db);
     yield* suite({
       db,
+      url,
       run,
       time: (statement) => elapsed(() => run(statement)),
       pgbench: async (...args) =>

@@ -34,7 +34,7 @@ const SETTINGS = { shared_buffers: "1GB", max_wal_size: "8GB", synchronous_commi
 
 function printLine({ what, unit, tidemark, against, reference }: Line): void {
   const shown = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
-  const speed = unit === "ms" || unit === "% of a core" ? reference / tidemark : tidemark / reference;
+  const speed = ["ms", "% of a core", "MB"].includes(unit) ? reference / tidemark : tidemark / reference;
   console.log(
     `| ${what} | ${shown(tidemark)} ${unit} | ${against} | ${shown(reference)} ${unit} | ${shown(speed)}x |`,
   );

@@ -58,14 +58,31 @@ export const PAGES: Record<string, Request[]> = {
     ["rounds", { task: "log_purge" }],
     ["recent-rounds", { task: "log_purge" }],
   ],
+  "New view": [["completions", {}]],
+  Alerts: [
+    ["alerts", {}],
+    ["alerting", {}],
+    ["verifications", {}],
+  ],
+  Audit: [
+    ["audit", {}],
+    ["audit-actions", {}],
+  ],
+  Doctor: [["problems", {}]],
 };
 
-/** The median milliseconds of one poll of a page, its reads made one after another. */
-export async function timePage(db: Database, requests: Request[]): Promise<number> {
-  const poll = async (): Promise<void> => {
-    for (const [name, input] of [...EVERY_PAGE, ...requests]) await runRead(db, findRead(name), input);
-  };
+/** A page's reads, made one after another. */
+export async function pollPage(db: Database, requests: Request[]): Promise<void> {
+  for (const [name, input] of [...EVERY_PAGE, ...requests]) await runRead(db, findRead(name), input);
+}
+
+const MOST_RUNS = 9;
+const ENOUGH_MS = 2000;
+
+/** The median milliseconds of several runs, or of fewer if they are slow. */
+export async function typicalTime(work: () => Promise<unknown>): Promise<number> {
   const times: number[] = [];
-  for (let round = 0; round < 9; round++) times.push(await elapsed(poll));
+  const start = performance.now();
+  while (times.length < MOST_RUNS && performance.now() - start < ENOUGH_MS) times.push(await elapsed(work));
   return median(times);
 }

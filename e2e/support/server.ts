@@ -6,9 +6,10 @@ export interface Server {
   /** The first URL that it printed. */
   url: string;
   origin: string;
+  pid?: number;
   /** All that it has printed. */
   output(): string;
-  stop(): Promise<void>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 /** Runs a Node program that prints its loopback URL, with no settings but the database. */
@@ -23,15 +24,15 @@ export async function startProgram(args: string[], databaseUrl: string): Promise
   });
   const exited = once(child, "exit");
   let output = "";
-  const stop = async (): Promise<void> => {
-    child.kill("SIGINT");
+  const stop = async (signal: NodeJS.Signals = "SIGINT"): Promise<void> => {
+    child.kill(signal);
     await exited;
   };
   return new Promise((resolve, reject) => {
     const read = (line: string): void => {
       output += `${line}\n`;
       const url = /(?:Sign in at|Listening on|Local:) +(http:\/\/127\.0\.0\.1:\d+\S*)/.exec(line)?.[1];
-      if (url) resolve({ url, origin: new URL(url).origin, output: () => output, stop });
+      if (url) resolve({ url, origin: new URL(url).origin, pid: child.pid, output: () => output, stop });
     };
     for (const stream of [child.stdout, child.stderr]) createInterface(stream).on("line", read);
     exited.then(() => reject(new Error(`The server ended before it was ready:\n${output}`)));
