@@ -391,6 +391,7 @@ ALTER TABLE "tidemark"."mview_states" ADD CONSTRAINT "mview_states_view_id_mview
 ALTER TABLE "tidemark"."passed_changes" ADD CONSTRAINT "passed_changes_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tidemark"."refresh_stats" ADD CONSTRAINT "refresh_stats_view_id_mviews_id_fk" FOREIGN KEY ("view_id") REFERENCES "tidemark"."mviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "tidemark"."audit" USING btree ("action","source","id");--> statement-breakpoint
+CREATE INDEX "audit_by_time" ON "tidemark"."audit" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "capture_stops_by_log" ON "tidemark"."capture_stops" USING btree ("log_id","id");--> statement-breakpoint
 CREATE INDEX "mlog_readers_by_log" ON "tidemark"."mlog_readers" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "log_samples_by_time" ON "tidemark"."log_samples" USING btree ("sampled_at");--> statement-breakpoint

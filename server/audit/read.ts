@@ -52,13 +52,19 @@ export async function listAudit(db: Executor, request: AuditRequest): Promise<Pa
     from: sql`tidemark.audit WHERE ${sql.join(conditions, sql` AND `)}`,
     order: ORDERS[request.order ?? "newest"],
     row: sql`SELECT id, at, actor, source, action, subject, detail FROM tidemark.audit WHERE id = listed.id`,
+    isHistory: true,
   });
 }
 
 export async function listAuditActions(db: Executor): Promise<string[]> {
   const rows = await queryRows<{ action: string }>(
     db,
-    sql`SELECT DISTINCT action FROM tidemark.audit ORDER BY 1`,
+    // It hops along the index, where DISTINCT would read every entry.
+    sql`WITH RECURSIVE found (action) AS (
+          SELECT min(action) FROM tidemark.audit
+          UNION ALL
+          SELECT (SELECT min(action) FROM tidemark.audit WHERE action > found.action) FROM found WHERE action IS NOT NULL)
+        SELECT action FROM found WHERE action IS NOT NULL`,
   );
   return rows.map(({ action }) => action);
 }

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { readSamplerStatus } from "../catalog/reads/health";
+import { rankLogs } from "../catalog/reads/rankings";
 import { READS, runRead } from "../catalog/reads/registry";
 import type { Verdict } from "../catalog/reads/verdict-sentences";
 import { readVerdicts } from "../catalog/reads/verdicts";
@@ -44,7 +45,7 @@ async function summariseCatalog(db: Executor): Promise<Summary> {
   const { isStopped } = await readSamplerStatus(db);
   const { logBytes } = await queryRow<{ logBytes: number }>(
     db,
-    sql`SELECT coalesce(sum(bytes), 0) AS "logBytes" FROM tidemark.logs`,
+    sql`SELECT coalesce(sum(bytes), 0) AS "logBytes" FROM ${(await rankLogs(db)).rows} AS ranked`,
   );
   const concerns = verdicts.filter(({ severity }) => severity === "bad" || severity === "warn").length;
   return { ...judge(views, verdicts, isStopped), views, concerns, logBytes };

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 
-// Alerts and metrics share these, so that they agree on what has failed.
+// Pages, alerts and metrics share these, so that they agree on what has failed.
 
 /** Views whose last refresh failed. The state is asked too, since at level NONE a success leaves no record. */
 export const failedRefreshes = sql`(
@@ -8,7 +8,7 @@ export const failedRefreshes = sql`(
          EXISTS (SELECT FROM tidemark.refresh_failures f
                  WHERE f.view_id = s.view_id AND f.last_refresh_at IS NOT DISTINCT FROM s.last_refresh_at) AS is_unusable
   FROM tidemark.mview_states s, LATERAL (
-    SELECT * FROM tidemark.refresh_stats WHERE view_id = s.view_id ORDER BY started_at DESC LIMIT 1
+    SELECT * FROM tidemark.refresh_stats WHERE view_id = s.view_id ORDER BY started_at DESC, id DESC LIMIT 1
   ) AS r
   WHERE NOT r.success
     AND r.started_at + coalesce(r.duration_ms, 0) * interval '1 ms' > coalesce(s.last_refresh_at, '-infinity')

@@ -9,6 +9,13 @@ export const formatBytes = (bytes: number, signed = false): string =>
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString("en");
 
+/** From these counts on, what is polled is estimated. tidemark.count_log() has the first too. */
+export const MOST_ROWS_COUNTED = 10_000;
+export const MOST_RECORDS_COUNTED = 1000;
+
+export const formatEstimate = (count: number, mostCounted = MOST_ROWS_COUNTED): string =>
+  count < mostCounted ? formatCount(count) : `about ${formatCount(Number(count.toPrecision(3)))}`;
+
 /** The largest unit and the next, so three days and five seconds are "3d". */
 export function formatSeconds(seconds: number): string {
   const unit = seconds >= 86_400 ? 3600 : seconds >= 3600 ? 60 : 1;
@@ -20,6 +27,9 @@ export const formatMs = (ms: number): string =>
 
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const estimated = (count: number, noun: string): string =>
+  count === 1 ? counted(count, noun) : `${formatEstimate(count)} ${noun}s`;
 
 export const formatRetention = (days: number): string =>
   days === -1 ? "Never purged" : counted(days, "day");

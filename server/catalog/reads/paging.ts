@@ -3,7 +3,7 @@ import { type Executor, queryRow, queryRows } from "../../database/connect";
 
 export interface PageRequest {
   page?: number;
-  /** Instead of the list's own. */
+  /** Instead of the list's own. Such a list is counted to its end. */
   pageSize?: number;
   /** Part of a name, in any case. */
   search?: string;
@@ -13,6 +13,8 @@ export interface PageRequest {
 export interface Page<Row> {
   rows: Row[];
   total: number;
+  /** The count stopped at `total`, and there are more. */
+  hasMore?: boolean;
   /** The last page, if the one asked for lies beyond it. */
   page: number;
   pageSize: number;
@@ -28,15 +30,25 @@ interface Listing {
   /** Selects the row whose id is `listed.id`. It runs only for the rows on the page. */
   row: SQL;
   pageSize?: number;
+  /** It grows with time, so it is counted only so far past the page. */
+  isHistory?: boolean;
 }
+
+const COUNTED_AHEAD = 1000;
 
 export async function readPage<Row>(
   db: Executor,
   request: PageRequest,
-  { from, order, row, pageSize: usualSize = 25 }: Listing,
+  { from, order, row, pageSize: usualSize = 25, isHistory }: Listing,
 ): Promise<Page<Row>> {
   const { pageSize = usualSize } = request;
-  const { total } = await queryRow<{ total: number }>(db, sql`SELECT count(*) AS total FROM ${from}`);
+  const before = (Math.max(1, request.page ?? 1) - 1) * pageSize;
+  const most = isHistory && !request.pageSize ? before + COUNTED_AHEAD : null;
+  const { found } = await queryRow<{ found: number }>(
+    db,
+    sql`SELECT count(*) AS found FROM (SELECT FROM ${from} LIMIT ${most}::bigint + 1) AS counted`,
+  );
+  const total = Math.min(found, most ?? found);
   const page = Math.max(1, Math.min(request.page ?? 1, Math.ceil(total / pageSize)));
   const rows = await queryRows<Row>(
     db,
@@ -47,7 +59,7 @@ export async function readPage<Row>(
              LATERAL (${row} OFFSET 0) AS shown
         ORDER BY listed.place`,
   );
-  return { rows, total, page, pageSize, selection: JSON.stringify(request) };
+  return { rows, total, hasMore: found > total, page, pageSize, selection: JSON.stringify(request) };
 }
 
 /** Not LIKE, in which the underscores of most names would be wildcards. */

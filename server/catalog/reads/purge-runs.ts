@@ -13,6 +13,7 @@ export async function listPurgeRuns(
     order: sql`id DESC`,
     row: sql`SELECT listed.id`,
     pageSize: 5,
+    isHistory: true,
   });
   return { ...page, rows: await Promise.all(page.rows.map(({ id }) => readPurgeRun(db, id))) };
 }

@@ -28,5 +28,6 @@ export function listRefreshes(
                     rows_removed AS "rowsRemoved", previous_scn AS "previousScn"
              FROM tidemark.refresh_stats WHERE id = listed.id`,
     pageSize: 10,
+    isHistory: true,
   });
 }

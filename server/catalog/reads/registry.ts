@@ -3,6 +3,7 @@ import { z } from "zod";
 import { auditFilter, listAudit, listAuditActions } from "../../audit/read";
 import type { Database, Executor } from "../../database/connect";
 import { TidemarkError } from "../../errors";
+import { AT_A_GLANCE } from "../../logs/backlog/all-pending-rows";
 import { readPendingTasks } from "../../logs/backlog/pending-tasks";
 import { diagnose } from "../../logs/doctor/diagnose";
 import { readPurgeRun } from "../../logs/purge/read";
@@ -135,7 +136,8 @@ export function runRead<Input, Result>(
     async (tx) => {
       await tx.execute(sql`
         SELECT set_config('lock_timeout', '1s', true), set_config('statement_timeout', '20s', true),
-               set_config('idle_in_transaction_session_timeout', '20s', true), set_config('jit', 'off', true)`);
+               set_config('idle_in_transaction_session_timeout', '20s', true), set_config('jit', 'off', true),
+               ${AT_A_GLANCE}`);
       if (what !== (READS.status as Read)) await requireCatalog(tx);
       return what.run(tx, input);
     },

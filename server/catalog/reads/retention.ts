@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
 import type { RetentionPeriod } from "../../views/retention/period";
 import { settings } from "../schema/settings";
+import { keptRecords } from "./count-records";
 import { namedViews, nameHas, type Page, type PageRequest, readPage } from "./paging";
 
 export interface RetentionRow {
@@ -31,7 +32,7 @@ const daysInForce = sql`coalesce(retention_period, ${defaultDays})`;
 const ORDERS = {
   name: sql``,
   longest: sql`nullif(${daysInForce}, -1) DESC NULLS FIRST,`,
-  records: sql`(SELECT count(*) FROM tidemark.refresh_stats WHERE view_id = named.id) DESC,`,
+  records: sql`(SELECT records FROM ${keptRecords}) DESC,`,
 };
 
 export function listRetention(
@@ -44,9 +45,7 @@ export function listRetention(
     row: sql`SELECT id, tidemark.view_name(id) AS name, tidemark.view_is_intact(id) AS "isIntact", ${daysInForce} AS days,
                     retention_period IS NULL AS "isInherited", kept.records, kept.oldest AS "oldestAt",
                     extract(epoch FROM now() - kept.oldest) AS "oldestSecondsAgo"
-             FROM tidemark.mviews AS named, LATERAL (SELECT count(*) AS records, min(started_at) AS oldest
-                                          FROM tidemark.refresh_stats WHERE view_id = named.id) AS kept
-             WHERE id = listed.id`,
+             FROM tidemark.mviews AS named, ${keptRecords} WHERE id = listed.id`,
   });
 }
 

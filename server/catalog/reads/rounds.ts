@@ -37,6 +37,7 @@ function pageOfRounds(db: Executor, request: RoundsRequest, pageSize: number): P
                     purged_rows AS "purgedRows", error_code AS "errorCode", error_message AS "errorMessage"
              FROM ${ofTask} AND round = listed.id`,
     pageSize,
+    isHistory: true,
   });
 }
 

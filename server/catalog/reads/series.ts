@@ -83,11 +83,12 @@ export async function readSeries(db: Executor, { measure, range, id }: SeriesReq
     sql`SELECT id, name FROM ${subjects} AS subject
         WHERE id = ANY (${id === undefined ? worstFew(MEASURES[measure]) : sql`ARRAY[${id}::integer]`}) ORDER BY id`,
   );
-  const isChosen = sql`id = ANY (${`{${chosen.map((subject) => subject.id)}}`}::integer[])`;
+  const ids = sql`${`{${chosen.map((subject) => subject.id)}}`}::integer[]`;
   const { now, total, firstEver } = await queryRow<{ now: number; total: number; firstEver: number | null }>(
     db,
     sql`SELECT extract(epoch FROM now()) AS now, count(*) AS total,
-               (SELECT extract(epoch FROM min(sampled_at)) FROM ${samples} AS s WHERE ${isChosen}) AS "firstEver"
+               (SELECT extract(epoch FROM min((SELECT min(sampled_at) FROM ${samples} AS s WHERE s.id = chosen.id)))
+                FROM unnest(${ids}) AS chosen (id)) AS "firstEver"
         FROM ${subjects} AS subject`,
   );
   const buckets = await queryRows<Bucket>(
@@ -95,7 +96,7 @@ export async function readSeries(db: Executor, { measure, range, id }: SeriesReq
     sql`SELECT id, max(${value}) AS value,
                extract(epoch FROM date_bin(make_interval(secs => ${bucket}::integer), sampled_at, 'epoch')) AS start
         FROM ${samples} AS s
-        WHERE ${isChosen} AND sampled_at BETWEEN now() - make_interval(secs => ${length}::integer) AND clock_timestamp()
+        WHERE id = ANY (${ids}) AND sampled_at BETWEEN now() - make_interval(secs => ${length}::integer) AND clock_timestamp()
         GROUP BY id, start ORDER BY start`,
   );
   const marks = id !== undefined && samples === LOGS.samples ? await readPurgeTimes(db, id, range) : [];

@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import { failedRefreshes } from "../../monitoring/queries";
 
 /** How a view is doing, from best to worst. Samples store the index. */
 export const STANDINGS = [
@@ -19,10 +20,8 @@ export const rankOf = (standing: Standing): SQL => sql.raw(String(STANDINGS.inde
 export const needsAttention = (standing: Standing): boolean =>
   STANDINGS.indexOf(standing) >= STANDINGS.indexOf("needs complete refresh");
 
-/** Of view `v`. A record from before its last good refresh is no longer its trouble. */
-export const latestFailure = sql`(
-  SELECT CASE WHEN NOT r.success THEN coalesce(r.reason, r.error_code, 'no cause was recorded') END
-  FROM tidemark.refresh_stats r WHERE r.view_id = v.id ORDER BY r.started_at DESC, r.id DESC LIMIT 1)`;
+/** Of view `v`. */
+export const latestFailure = sql`(SELECT failed.message FROM ${failedRefreshes} WHERE failed.id = v.id)`;
 
 export const differsSince = sql`(SELECT differs_since FROM tidemark.verify_schedules WHERE view_id = v.id)`;
 

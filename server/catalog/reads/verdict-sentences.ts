@@ -1,7 +1,7 @@
 import type { SchedulerStatus } from "../../maintenance/refresher/liveness";
 import type { RoundLog } from "../../maintenance/rounds/round-log";
 import type { CapAlert } from "./cap-alerts";
-import { counted, formatBytes, formatSeconds, TASK_TITLES } from "./format";
+import { estimated, formatBytes, formatSeconds, TASK_TITLES } from "./format";
 import type { LogRow } from "./logs";
 import type { ViewRow } from "./views";
 
@@ -18,6 +18,8 @@ export interface Verdict {
   href: string;
   /** The view whose refresh would help. */
   refresh?: string;
+  /** That refresh must be asked to be complete. */
+  isComplete?: boolean;
   /** That refresh must begin with the views that it reads. */
   isNested?: boolean;
   /** The view that could be released instead. */
@@ -37,6 +39,10 @@ export interface Verdict {
 const ON_DEMAND_PATIENCE_SECONDS = 60;
 
 export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** A FAST view fails where a FORCE view would run its whole query, so the DBA has to ask for that. */
+export const refusesFast = ({ refreshMethod, state, lastRefreshAt }: ViewRow): boolean =>
+  refreshMethod === "fast" && state === "needs complete refresh" && lastRefreshAt !== null;
 
 function growth({ bytesPerHour }: LogRow): string {
   if (bytesPerHour === null || bytesPerHour < 1000) return "";
@@ -62,7 +68,7 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
     isOversize && `That is past the size target of ${formatBytes(sizeTarget)}.`,
     isBehind
       ? `${holder.name} holds it, last refreshed ${formatSeconds(holder.refreshedSecondsAgo ?? 0)} ago.`
-      : `It has ${counted(log.rowCount, "row")}, and ${holder ? `${holder.name}, which sets its watermark, is fresh` : "no view holds it"}.`,
+      : `It has ${estimated(log.rowCount, "row")}, and ${holder ? `${holder.name}, which sets its watermark, is fresh` : "no view holds it"}.`,
     isBehind &&
       holder.targetSeconds === null &&
       `That view is refreshed ${holder.cron ? "on a cron schedule" : "only on demand"}.`,
@@ -76,6 +82,7 @@ export function logVerdict(log: LogRow, holder: ViewRow | undefined, sizeTarget:
     detail: details.filter(Boolean).join(" "),
     at: (isBehind && holder.lastRefreshAt) || undefined,
     refresh: isBehind && (isOversize || !isOnTarget) ? holder.name : undefined,
+    isComplete: holder && refusesFast(holder),
   };
 }
 

@@ -48,6 +48,13 @@ test("verdicts come worst first, each naming its cause and what would help", asy
     "public.late",
     "public.unfilled",
   ]);
+
+  // At this level a success leaves no record, so the failure stays the latest one.
+  await run("UPDATE tidemark.settings SET default_stats_level = 'none'; DELETE FROM orders");
+  await refreshView(db, "failing");
+  expect((await listViews(db, { search: "failing" })).rows).toMatchObject([
+    { standing: "calm", failure: null },
+  ]);
 });
 
 test("a cap alert takes the place of its log's verdict, and only the worst few are named", async () => {
@@ -98,11 +105,12 @@ test("with many views, a few are named and the list is paged and filtered", asyn
 test("nothing is good while no scheduler is at work, and a stopped capture is named", async () => {
   const { db, run } = await testDatabase();
   await run("CREATE TABLE orders (amount integer)");
-  await createView(db, { name: "calm", query: "TABLE orders" });
+  await createView(db, { name: "calm", query: "TABLE orders", refresh: "fast" });
   const said = async () => (await readVerdicts(db)).verdicts.map(({ severity, key }) => `${severity} ${key}`);
   expect(await said()).toEqual(["bad scheduler", "neutral log 1", "neutral on target"]);
   await run(HEARTBEAT);
   expect(await said()).toEqual(["neutral log 1", "good on target"]);
   await run("UPDATE tidemark.settings SET scheduler_paused = true; SELECT tidemark.stop_capture('orders')");
   expect(await said()).toEqual(["bad log 1", "warn scheduler", "warn view 1"]);
+  expect((await readVerdicts(db)).verdicts[2]).toMatchObject({ refresh: "public.calm", isComplete: true });
 });

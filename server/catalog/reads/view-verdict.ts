@@ -1,5 +1,5 @@
-import { counted, expectedTime, formatSeconds } from "./format";
-import { sentence, type Verdict } from "./verdict-sentences";
+import { estimated, expectedTime, formatSeconds } from "./format";
+import { refusesFast, sentence, type Verdict } from "./verdict-sentences";
 import type { ViewRow } from "./views";
 
 type Finding = Omit<Verdict, "key" | "href">;
@@ -22,6 +22,8 @@ function broken({ name, isIntact, state, stateReason, failure }: ViewRow): Findi
     severity: "bad",
     headline: `${name} differs from its query.`,
     detail: "A scheduled verify found this. A complete refresh mends it.",
+    refresh,
+    isComplete: true,
   };
 }
 
@@ -39,7 +41,7 @@ function late({
     paused && "It is paused.",
     inheritedSeconds && `${formatSeconds(inheritedSeconds)} of that comes from the views that it reads.`,
     isRefreshing && "A refresh is under way.",
-    pendingRows ? `It has ${counted(pendingRows, "log row")} to read.` : cause(stateReason),
+    pendingRows ? `It has ${estimated(pendingRows, "log row")} to read.` : cause(stateReason),
   ];
   return {
     severity: "warn",
@@ -75,5 +77,10 @@ function finding(view: ViewRow): Finding {
 
 /** For a view that needs attention. */
 export function viewVerdict(view: ViewRow): Verdict {
-  return { key: `view ${view.id}`, href: `/views/${view.id}`, ...finding(view) };
+  return {
+    key: `view ${view.id}`,
+    href: `/views/${view.id}`,
+    isComplete: refusesFast(view),
+    ...finding(view),
+  };
 }

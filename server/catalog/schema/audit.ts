@@ -16,5 +16,8 @@ export const audit = tidemark.table(
     subject: text(),
     detail: text(),
   },
-  (table) => [index("audit_by_kind").on(table.action, table.source, table.id)],
+  (table) => [
+    index("audit_by_kind").on(table.action, table.source, table.id),
+    index("audit_by_time").on(table.at),
+  ],
 );

@@ -1,5 +1,8 @@
 import { sql } from "drizzle-orm";
 
+/** For the rest of the transaction, large counts of log rows are estimates. See tidemark.count_log(). */
+export const AT_A_GLANCE = sql`set_config('tidemark.glance', 'on', true)`;
+
 /** Follows tidemark.views in the FROM clause of a query that reads every view. */
 export const WITH_ALL_PENDING_ROWS = sql`LEFT JOIN tidemark.all_pending_rows() AS counted ON counted.view_id = id`;
 

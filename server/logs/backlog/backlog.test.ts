@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { MOST_ROWS_COUNTED } from "../../catalog/reads/format";
+import { READS, runRead } from "../../catalog/reads/registry";
 import { insertOrders, type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
 import { refreshView } from "../../views/refresh";
 import { rotateStones } from "../purge/step";
@@ -168,4 +170,14 @@ test("an on-demand view is unusable from a refresh that its data fails until one
   await t.run("DELETE FROM orders");
   await t.refresh("totals");
   expect(await view(t)).toMatchObject({ state: "fresh" });
+});
+
+test("a page counts pending rows exactly below 10,000 and closely above, and SQL counts them exactly", async () => {
+  const t = await loggedOrders();
+  const shown = async () => (await runRead(t.db, READS.view, { id: 1 })).pendingRows;
+  await t.insert(MOST_ROWS_COUNTED - 1);
+  expect(await shown()).toBe(MOST_ROWS_COUNTED - 1);
+  await t.insert(20_002);
+  expect(await shown()).toBeCloseTo(30_000, -3);
+  expect(await view(t)).toMatchObject({ pending_rows: 30_001 });
 });

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Executor, queryRow } from "../../database/connect";
+import { AT_A_GLANCE } from "../../logs/backlog/all-pending-rows";
 import { type Context, sqlTime } from "../context";
 import { exclusively } from "../exclusively";
 import type { Job } from "../repeat";
@@ -16,6 +17,7 @@ async function sampleIfDue(tx: Executor, series: Series, now: number, intervalMs
   );
   const waitMs = last ? Date.parse(last) + intervalMs - now : 0;
   if (waitMs > 0) return waitMs;
+  await tx.execute(sql`SELECT ${AT_A_GLANCE}, set_config('jit', 'off', true)`);
   if (series.shortCut && last && minuteOf(Date.parse(last)) === minuteOf(now)) {
     await tx.execute(series.shortCut(sqlTime(Date.parse(last))));
   }
