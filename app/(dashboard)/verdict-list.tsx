@@ -22,6 +22,8 @@ const LABELS: Record<Verdict["severity"], string> = {
 function VerdictItem({ verdict, gone }: { verdict: Verdict; gone: boolean }): ReactNode {
   const { severity, headline, detail, href, refresh, release, purge, at, approve, resume, resumeCapture } =
     verdict;
+  const { isComplete } = verdict;
+  const isNested = verdict.isNested && !isComplete;
   return (
     <li className="flex min-h-16 flex-wrap items-center gap-x-3 gap-y-2 px-4 py-2.5">
       <span className="w-22 shrink-0">
@@ -34,14 +36,17 @@ function VerdictItem({ verdict, gone }: { verdict: Verdict; gone: boolean }): Re
         </p>
       </div>
       <div className="flex min-w-0 flex-wrap items-center gap-2">
-        {refresh && verdict.isNested && <RefreshNestedButton view={refresh} />}
-        {refresh && !verdict.isNested && (
+        {refresh && isNested && <RefreshNestedButton view={refresh} />}
+        {refresh && !isNested && (
           <RefreshButton
             key={refresh}
             view={refresh}
+            method={isComplete ? "complete" : undefined}
             variant={severity === "neutral" ? undefined : "primary"}
           >
-            <span className="max-w-60 truncate">Refresh {purge && refresh}</span>
+            <span className="max-w-60 truncate">
+              Refresh {purge && refresh} {isComplete && "completely"}
+            </span>
           </RefreshButton>
         )}
         {approve && <ApproveButton view={approve} />}

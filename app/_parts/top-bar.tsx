@@ -34,20 +34,29 @@ function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
   );
 }
 
+/** On a narrow screen the row of pages scrolls. Not scrollIntoView(), which would move the keyboard's starting point. */
+function centre(link: HTMLAnchorElement | null): void {
+  link?.parentElement?.scrollTo({ left: link.offsetLeft - link.parentElement.clientWidth / 2 });
+}
+
 export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <header className="border-line border-b bg-surface">
       <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-8 px-3 pt-3 sm:px-6">
         <Logo />
-        <nav aria-label="Pages" className="-mx-2 order-last flex w-full flex-wrap lg:gap-2">
+        <nav
+          aria-label="Pages"
+          className="-mx-2 order-last -mb-px flex w-[calc(100%+1rem)] overflow-x-auto [scrollbar-width:thin] lg:gap-2"
+        >
           {Object.entries(PAGES).map(([href, title]) => (
             <Link
               key={href}
               href={href}
               prefetch={false}
               aria-current={href === section ? "page" : undefined}
-              className="-mb-px border-transparent border-b-2 px-2 py-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+              ref={href === section ? centre : undefined}
+              className="border-transparent border-b-2 px-2 py-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
             >
               {title}
             </Link>

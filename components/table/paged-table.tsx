@@ -13,7 +13,7 @@ interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
 }
 
 function Pager({ of, onPage }: { of: Page<unknown>; onPage(page: number): void }): ReactNode {
-  const { page, pageSize, total } = of;
+  const { page, pageSize, total, hasMore } = of;
   const step = (title: string, to: number, possible: boolean): ReactNode => (
     <button type="button" className="button" aria-disabled={!possible} onClick={() => possible && onPage(to)}>
       {title}
@@ -23,6 +23,7 @@ function Pager({ of, onPage }: { of: Page<unknown>; onPage(page: number): void }
     <div className="flex items-center gap-2 border-line border-t px-4 py-2">
       <p className="mr-auto text-muted text-xs tabular-nums">
         {formatCount((page - 1) * pageSize + 1)}–{formatCount(Math.min(page * pageSize, total))} of{" "}
+        {hasMore && "over "}
         {formatCount(total)}
       </p>
       {step("Previous", page - 1, page > 1)}

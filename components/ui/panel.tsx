@@ -29,7 +29,7 @@ export function Panel({ title, note, tools, children }: PanelProps): ReactNode {
 }
 
 export function Empty({ children }: { children: ReactNode }): ReactNode {
-  return <p className="px-4 py-10 text-center text-muted">{children}</p>;
+  return <p className="px-4 py-6 text-center text-muted">{children}</p>;
 }
 
 interface LoadedProps<Data> {

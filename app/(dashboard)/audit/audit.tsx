@@ -26,7 +26,12 @@ function Detail({ detail }: AuditEntry): ReactNode {
 
 const COLUMNS: Column<AuditEntry>[] = [
   { title: "When", cell: ({ at }) => <Moment at={at} /> },
-  { title: "Who", cell: ({ actor }) => <span className="wrap-anywhere whitespace-normal">{actor}</span> },
+  {
+    title: "Who",
+    cell: ({ actor }) => (
+      <span className="wrap-anywhere block w-max max-w-56 whitespace-normal">{actor}</span>
+    ),
+  },
   { title: "From", cell: ({ source }) => SOURCE_TITLES[source] },
   { title: "Action", cell: ({ action }) => <span className="font-medium">{action}</span> },
   { title: "Subject", kind: "prose", cell: ({ subject }) => subject },

@@ -93,7 +93,7 @@ export function Doctor(): ReactNode {
               rows={findings}
               columns={COLUMNS}
               keyOf={findingKey}
-              empty="No problems."
+              empty="No problems. Views that are late or fail to refresh are on the Overview."
             />
           )}
         </Loaded>

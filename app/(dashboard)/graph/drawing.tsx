@@ -2,8 +2,9 @@ import { MarkerType, Position, ReactFlow } from "@xyflow/react";
 import "@xyflow/react/dist/base.css";
 import type { ReactNode } from "react";
 import type { Graph } from "@/server/catalog/reads/graph/graph";
+import type { GraphNode } from "@/server/catalog/reads/graph/nodes";
 import { layOut, NODE_SIZE } from "./lay-out";
-import { type CardNode, NodeCard } from "./node-card";
+import { Card, type CardNode, NodeCard } from "./node-card";
 
 const NODE_TYPES = { card: NodeCard };
 const EDGE_COLOUR = "var(--color-muted)";
@@ -13,6 +14,29 @@ const HANDLES: CardNode["handles"] = [
   { type: "target", position: Position.Left, x: 0, y: NODE_SIZE.height / 2 },
   { type: "source", position: Position.Right, x: NODE_SIZE.width, y: NODE_SIZE.height / 2 },
 ];
+
+/** A narrow screen would show only the tables of a drawing, so it gets the same cards in a column. */
+function Column({ nodes, graph }: { nodes: CardNode[]; graph: Graph }): ReactNode {
+  const inputsOf = ({ oid }: GraphNode): string[] =>
+    graph.nodes
+      .filter((other) => graph.edges.some(({ input, reader }) => reader === oid && input === other.oid))
+      .map(({ name }) => name);
+  return (
+    <ul className="flex flex-col gap-3 p-4 sm:hidden">
+      {nodes.map(({ id, data }) => {
+        const inputs = inputsOf(data.node);
+        return (
+          <li key={id} className="flex flex-col gap-1">
+            <Card {...data} />
+            {inputs.length > 0 && (
+              <p className="wrap-anywhere px-3 text-muted text-xs">Reads {inputs.join(", ")}</p>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
 
 /** Drawn at full size and scrolled like any content, so that it stays legible and the keyboard reaches every node. */
 export function Drawing({ graph, onFocus }: { graph: Graph; onFocus(name: string): void }): ReactNode {
@@ -42,28 +66,31 @@ export function Drawing({ graph, onFocus }: { graph: Graph; onFocus(name: string
     markerEnd: { type: MarkerType.ArrowClosed, color: EDGE_COLOUR, width: 18, height: 18 },
   }));
   return (
-    <div className="overflow-x-auto">
-      <div className="mx-auto" style={{ width, height }}>
-        <ReactFlow
-          aria-label="Dependency graph"
-          nodes={nodes}
-          edges={edges}
-          nodeTypes={NODE_TYPES}
-          nodesDraggable={false}
-          nodesConnectable={false}
-          nodesFocusable={false}
-          edgesFocusable={false}
-          elementsSelectable={false}
-          panOnDrag={false}
-          panActivationKeyCode={null}
-          zoomActivationKeyCode={null}
-          zoomOnScroll={false}
-          zoomOnPinch={false}
-          zoomOnDoubleClick={false}
-          preventScrolling={false}
-          disableKeyboardA11y
-        />
+    <>
+      <Column nodes={nodes} graph={graph} />
+      <div className="overflow-x-auto max-sm:hidden">
+        <div className="mx-auto" style={{ width, height }}>
+          <ReactFlow
+            aria-label="Dependency graph"
+            nodes={nodes}
+            edges={edges}
+            nodeTypes={NODE_TYPES}
+            nodesDraggable={false}
+            nodesConnectable={false}
+            nodesFocusable={false}
+            edgesFocusable={false}
+            elementsSelectable={false}
+            panOnDrag={false}
+            panActivationKeyCode={null}
+            zoomActivationKeyCode={null}
+            zoomOnScroll={false}
+            zoomOnPinch={false}
+            zoomOnDoubleClick={false}
+            preventScrolling={false}
+            disableKeyboardA11y
+          />
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -8,7 +8,9 @@ import { formatBytes, formatSeconds } from "@/server/catalog/reads/format";
 import type { GraphNode } from "@/server/catalog/reads/graph/nodes";
 import { CapBadge } from "../logs/cap-badge";
 
-export type CardNode = Node<{ node: GraphNode; isFocus: boolean; onFocus(name: string): void }, "card">;
+type CardProps = { node: GraphNode; isFocus: boolean; onFocus(name: string): void };
+
+export type CardNode = Node<CardProps, "card">;
 
 function pageOf({ name, kind, view, log }: GraphNode): string | undefined {
   if (kind === "native") return `/native?${new URLSearchParams({ search: name })}`;
@@ -35,19 +37,18 @@ function Health({ kind, view, log }: GraphNode): ReactNode {
   );
 }
 
-export function NodeCard({ data: { node, isFocus, onFocus } }: NodeProps<CardNode>): ReactNode {
+export function Card({ node, isFocus, onFocus }: CardProps): ReactNode {
   const href = pageOf(node);
   return (
     <div
       className={clsx(
-        "card flex size-full flex-col justify-center gap-1 px-3",
+        "card flex size-full flex-col justify-center gap-1 px-3 py-1.5",
         node.kind === "table" && "bg-page",
         node.kind === "native" && "border-muted border-dashed",
         node.view?.standing === "broken" && "border-bad",
         isFocus && "ring-2 ring-accent",
       )}
     >
-      <Handle type="target" position={Position.Left} className="invisible" />
       <div className="flex items-center justify-between gap-2">
         {href ? (
           <NameLink href={href} name={node.name} />
@@ -68,7 +69,16 @@ export function NodeCard({ data: { node, isFocus, onFocus } }: NodeProps<CardNod
       <p className="flex items-center gap-2 text-muted text-xs">
         <Health {...node} />
       </p>
-      <Handle type="source" position={Position.Right} className="invisible" />
     </div>
+  );
+}
+
+export function NodeCard({ data }: NodeProps<CardNode>): ReactNode {
+  return (
+    <>
+      <Handle type="target" position={Position.Left} className="invisible" />
+      <Card {...data} />
+      <Handle type="source" position={Position.Right} className="invisible" />
+    </>
   );
 }

@@ -12,7 +12,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Panel } from "@/components/ui/panel";
 import { Badge } from "@/components/ui/tone";
 import { Ago, NameLink, Value } from "@/components/ui/values";
-import { formatBytes, formatGrowth } from "@/server/catalog/reads/format";
+import { formatBytes, formatEstimate, formatGrowth } from "@/server/catalog/reads/format";
 import type { LogRow } from "@/server/catalog/reads/logs";
 import { CapBadge } from "./cap-badge";
 import { Policy } from "./policy";
@@ -39,7 +39,12 @@ const COLUMNS: Column<LogRow>[] = [
       </span>
     ),
   },
-  { title: "Rows", kind: "number", minor: true, cell: (log) => <Value of={log.rowCount} /> },
+  {
+    title: "Rows",
+    kind: "number",
+    minor: true,
+    cell: (log) => <Value of={log.rowCount} format={formatEstimate} />,
+  },
   {
     title: "Growth",
     kind: "number",

@@ -14,7 +14,13 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Empty, Loaded, Panel } from "@/components/ui/panel";
 import { Notice } from "@/components/ui/tone";
 import { Ago, NameLink, Value } from "@/components/ui/values";
-import { counted, formatCount, formatRetention } from "@/server/catalog/reads/format";
+import {
+  counted,
+  formatCount,
+  formatEstimate,
+  formatRetention,
+  MOST_RECORDS_COUNTED,
+} from "@/server/catalog/reads/format";
 import type { RetentionRow, RetentionSummary } from "@/server/catalog/reads/retention";
 import { BulkButtons } from "./bulk-buttons";
 import { PeriodEditor } from "./period-editor";
@@ -53,7 +59,7 @@ const columns = (
     kind: "number",
     cell: ({ records }) => (
       <span className="flex items-center gap-3 md:justify-end">
-        <Value of={records} />
+        {formatEstimate(records, MOST_RECORDS_COUNTED)}
         <Meter fraction={records / mostRecords} className="w-20 text-series-5 max-lg:hidden" />
       </span>
     ),

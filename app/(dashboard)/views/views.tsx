@@ -13,13 +13,19 @@ import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panel } from "@/components/ui/panel";
 import { Ago, NameLink, Value } from "@/components/ui/values";
+import { formatEstimate } from "@/server/catalog/reads/format";
 import type { ViewRow } from "@/server/catalog/reads/views";
 
 const COLUMNS: Column<ViewRow>[] = [
   { title: "View", cell: (view) => <NameLink href={`/views/${view.id}`} name={view.name} /> },
   { title: "State", cell: (view) => <StateBadge view={view} /> },
   { title: "Lag against target", cell: (view) => <LagAgainstTarget view={view} /> },
-  { title: "Pending rows", kind: "number", minor: true, cell: (view) => <Value of={view.pendingRows} /> },
+  {
+    title: "Pending rows",
+    kind: "number",
+    minor: true,
+    cell: (view) => <Value of={view.pendingRows} format={formatEstimate} />,
+  },
   { title: "Method", minor: true, cell: methodText },
   {
     title: "Last refresh",

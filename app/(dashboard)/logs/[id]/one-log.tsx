@@ -11,7 +11,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Loaded } from "@/components/ui/panel";
 import { Notice } from "@/components/ui/tone";
 import { exactTime, Value } from "@/components/ui/values";
-import { formatBytes, formatGrowth, LOG_KIND_TITLES } from "@/server/catalog/reads/format";
+import { formatBytes, formatEstimate, formatGrowth, LOG_KIND_TITLES } from "@/server/catalog/reads/format";
 import { CapBadge } from "../cap-badge";
 import { Analysis } from "./analysis";
 import { Ledger } from "./ledger";
@@ -51,7 +51,7 @@ export function OneLog({ id }: { id: number }): ReactNode {
                 {formatBytes(bytes)}
               </Fact>
               <Fact label="Rows" note="An update writes two">
-                <Value of={rowCount} />
+                <Value of={rowCount} format={formatEstimate} />
               </Fact>
               <Fact label="Growth" note="Trend of the last hour">
                 <Value of={bytesPerHour} format={formatGrowth} />

@@ -4,12 +4,9 @@ import { RefreshNestedButton } from "@/app/_parts/refresh-many";
 import { ReleaseButton } from "@/app/_parts/release/button";
 import { PauseButton } from "@/app/_parts/schedule/buttons";
 import { DialogButton } from "@/components/ui/dialog-host";
+import { refusesFast } from "@/server/catalog/reads/verdict-sentences";
 import type { ViewDetail } from "@/server/catalog/reads/view-detail";
 import { VerifyDialog } from "./verify-dialog";
-
-/** A FAST view fails where a FORCE view would run its whole query, so the DBA has to ask for that. */
-const mayRefuseRefresh = ({ refreshMethod, state, failure }: ViewDetail): boolean =>
-  refreshMethod === "fast" && (state === "needs complete refresh" || failure !== null);
 
 export function ViewActions({ view }: { view: ViewDetail }): ReactNode {
   const { name, kind, paused } = view;
@@ -24,7 +21,7 @@ export function ViewActions({ view }: { view: ViewDetail }): ReactNode {
       {(paused || view.targetSeconds !== null || view.cron !== null) && (
         <PauseButton view={name} paused={paused} />
       )}
-      {mayRefuseRefresh(view) && (
+      {(refusesFast(view) || (view.refreshMethod === "fast" && view.failure !== null)) && (
         <RefreshButton view={name} method="complete">
           Refresh completely
         </RefreshButton>

@@ -5,7 +5,7 @@ import type { Column } from "@/components/table/table";
 import { Loaded, Panel } from "@/components/ui/panel";
 import { Badge } from "@/components/ui/tone";
 import { Moment, Value } from "@/components/ui/values";
-import { counted, formatCount } from "@/server/catalog/reads/format";
+import { counted, estimated, formatCount } from "@/server/catalog/reads/format";
 import type { PendingTask, PendingTasks } from "@/server/logs/backlog/pending-tasks";
 
 const COLUMNS: Column<PendingTask>[] = [
@@ -23,7 +23,7 @@ const COLUMNS: Column<PendingTask>[] = [
 
 function backlog({ tasks, transactions, tables, logRows, hasMore }: PendingTasks): string {
   if (tasks.length === 0) return "What has been committed and not yet applied. A refresh combines it all.";
-  const written = `${counted(transactions, "transaction")} wrote ${counted(logRows ?? 0, "log row")} to ${counted(tables.length, "table")}`;
+  const written = `${counted(transactions, "transaction")} wrote ${estimated(logRows ?? 0, "log row")} to ${counted(tables.length, "table")}`;
   return `${hasMore ? "At least " : ""}${written}. The oldest come first.`;
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { methodText, StateBadge, scheduleText } from "@/app/_parts/view-status";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Ago, Value } from "@/components/ui/values";
-import { formatSeconds } from "@/server/catalog/reads/format";
+import { formatEstimate, formatSeconds } from "@/server/catalog/reads/format";
 import type { ViewDetail } from "@/server/catalog/reads/view-detail";
 
 export function Summary(view: ViewDetail): ReactNode {
@@ -27,7 +27,7 @@ export function Summary(view: ViewDetail): ReactNode {
         </Fact>
       )}
       <Fact label="Pending rows" note={view.realTime ? "readers see them already" : "in its logs"}>
-        <Value of={view.pendingRows} />
+        <Value of={view.pendingRows} format={formatEstimate} />
       </Fact>
       <Fact label="Last refresh" note={methodText(view)}>
         <Ago at={view.lastRefreshAt} seconds={view.refreshedSecondsAgo} />
