@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures";
-import { addOrders, createOrders, differingRows, logRows, TOTALS } from "./support/shop";
+import { addOrders, createOrders, differingRows, logRows, sampleNow, TOTALS } from "./support/shop";
 import * as dba from "./support/steps";
 
 test.use({ installed: false });
@@ -43,9 +43,11 @@ test("a DBA installs, creates a fast view, watches it lag, refreshes, edits rete
     await expect.poll(() => dba.factNumber(dba.panel(page, "Summary"), "Rows")).toBe(120);
     await addOrders(database, 30);
     expect(await dba.watchLogGrow(page, "public.orders", 120)).toBe(await logRows(database));
+    await sampleNow(database);
     await page.getByRole("radio", { name: "Rows" }).click();
     await expect(dba.panel(page, "Log growth").getByRole("listitem")).toHaveText("public.orders150");
     expect(await dba.watchViewLag(page, view)).toBe(150);
+    await sampleNow(database);
     await expect(dba.panel(page, "View lag").getByRole("listitem")).toHaveText(/^public\.totals[1-9]\d*s$/);
     await dba.openSection(page, "Overview");
     await expect(dba.panel(page, "Verdicts")).toContainText("public.totals holds it");

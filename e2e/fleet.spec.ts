@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
-import { installCatalog } from "../server/catalog/install";
 import { connect, disconnect } from "../server/database/connect";
 import { closedPort } from "../server/testing/closed-port";
 import { startFreezer } from "../server/testing/freezer";
 import { createView } from "../server/views/create";
-import { expect, type TestDatabase } from "./support/fixtures";
+import { expect, INSTALLED, type TestDatabase } from "./support/fixtures";
 import { addOrders, createOrders, createShop, differingRows, TOTALS } from "./support/shop";
 import { button, openSection, refreshView, row, signIn } from "./support/steps";
 import { test } from "./support/team";
@@ -19,7 +18,7 @@ test("two tabs keep to their own databases, while one database is down and anoth
   database: shop,
   serveWith,
 }) => {
-  await shop.admin(`CREATE DATABASE ${shop.name}_stock OWNER dba`);
+  await shop.admin(`CREATE DATABASE ${shop.name}_stock OWNER dba TEMPLATE ${INSTALLED}`);
   const url = cluster.url("dba", `${shop.name}_stock`);
   const db = connect(url);
   const stock: TestDatabase = {
@@ -29,7 +28,6 @@ test("two tabs keep to their own databases, while one database is down and anoth
   };
   const freezer = await startFreezer(shop.url);
   try {
-    await installCatalog(db);
     await createShop(shop);
     await createOrders(stock);
     await createView(db, { name: "totals", query: TOTALS, targetLag: null });

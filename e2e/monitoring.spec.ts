@@ -19,6 +19,7 @@ test("a scheduled verification raises an alert, which is exported, muted and aud
   await dialog.getByLabel("View", { exact: true }).fill(view);
   await button(dialog, "Save").click();
   await expect(row(page, "Verifications", view)).toContainText("Differs", { timeout: 30_000 });
+  await database.sql("UPDATE tidemark.alert_checks SET next_at = now()");
   const alert = rows(page, "Alerts").filter({ hasText: "Verify found a difference" });
   await expect(alert).toContainText("Firing", { timeout: 30_000 });
 

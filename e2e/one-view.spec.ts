@@ -25,8 +25,11 @@ test("a view is explained as it is typed, and then scheduled, paused, verified a
   await addOrders(database, 7);
   expect(await differingRows(database, "totals")).toBe(0);
   await expect(rows(page, "Tasks").getByRole("cell")).toContainText(["public.orders", /^7$/, "Pending"]);
+  await expect(panel(page, "Summary")).toContainText("FAST, real-time");
   await editSetting(page, "real-time setting", "off");
   expect(await differingRows(database, "totals")).toBe(14);
+  await editSetting(page, "real-time setting", "on");
+  expect(await differingRows(database, "totals")).toBe(0);
 
   const dialog = page.getByRole("dialog");
   await button(page, "Edit the schedule").click();

@@ -9,7 +9,8 @@ test("stopping the server ends a create that the dashboard started, and leaves n
 }) => {
   const sleeping = (): Promise<unknown> =>
     database.sql(
-      "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()",
+      // A build's watchman sleeps too.
+      "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database() AND query !~ 'watch_build'",
     );
   await visit("/views/new");
   await fillNewView(page, {

@@ -1,5 +1,4 @@
 import type { Page } from "@playwright/test";
-import { closedPort } from "../server/testing/closed-port";
 import { expect } from "./support/fixtures";
 import { CLIENT, startProvider } from "./support/provider";
 import { addOrders, createShop } from "./support/shop";
@@ -28,7 +27,8 @@ test("behind a TLS proxy, the provider's groups decide who gets which role", asy
   await createShop(database);
   await addOrders(database, 10);
   const proxy = await startTlsProxy();
-  const provider = await startProvider(proxy.origin);
+  const provider = await startProvider();
+  provider.open(proxy.origin);
   const afresh = async (path = "/"): Promise<void> => {
     await page.goto("about:blank");
     await context.clearCookies();
@@ -79,6 +79,7 @@ test("behind a TLS proxy, the provider's groups decide who gets which role", asy
 
     await page.goto(`${proxy.origin}/sign-in?token=${tokenOf("viewer")}`);
     await expect(page.getByRole("banner")).toContainText("viewer team");
+    expect(new Set(provider.authentications)).toEqual(new Set(["post"]));
     expect(server.output()).toContain("A single sign-on failed");
     expect(server.output()).not.toContain(CLIENT.clientSecret);
   } finally {
@@ -87,11 +88,26 @@ test("behind a TLS proxy, the provider's groups decide who gets which role", asy
   }
 });
 
-test("tokens work while the provider is down", async ({ page, serveWith }) => {
-  const oidc = { issuer: `http://127.0.0.1:${closedPort}`, ...CLIENT, roles };
-  await page.goto((await serveWith({ oidc, tokens: TOKENS })).origin);
-  await startSignOn(page);
-  await expect(page.getByText("The identity provider cannot be reached.")).toBeVisible();
-  await pasteToken(page, tokenOf("admin"));
-  await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
+test("tokens work while the provider is down, and then its secret can go in a header", async ({
+  page,
+  serveWith,
+}) => {
+  const provider = await startProvider();
+  try {
+    const oidc = { issuer: provider.issuer, ...CLIENT, clientAuthentication: "basic", roles };
+    const { origin } = await serveWith({ oidc, tokens: TOKENS });
+    await page.goto(origin);
+    await startSignOn(page);
+    await expect(page.getByText("The identity provider cannot be reached.")).toBeVisible();
+    await pasteToken(page, tokenOf("admin"));
+    await button(page, "Sign out").click();
+
+    provider.open(origin);
+    await startSignOn(page);
+    await continueAs(page, "sre");
+    await expect(page.getByRole("banner")).toContainText("sre@id.testoperator");
+    expect(provider.authentications).toEqual(["basic"]);
+  } finally {
+    provider.close();
+  }
 });

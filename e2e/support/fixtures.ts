@@ -8,7 +8,6 @@ import { installCatalog } from "../../server/catalog/install";
 import { connect, type Database, disconnect } from "../../server/database/connect";
 import { type Cluster, startCluster } from "../../server/local-postgres/cluster";
 import { type Server, startServe } from "./server";
-import { signIn } from "./steps";
 
 /** One connection. Returns the first column of the first row of a single statement. */
 export type Session = (text: string) => Promise<unknown>;
@@ -33,6 +32,16 @@ function openSession(url: string, clients: postgres.Sql[]): Session {
   return async (text) => Object.values((await client.unsafe(text))[0] ?? {})[0];
 }
 
+/** A database with the catalog alone, to be copied. */
+export const INSTALLED = "installed";
+
+/** Runs in the page, and makes its polls come sooner. */
+function hastenPolls(): void {
+  const { setInterval } = window;
+  const sooner = (work: TimerHandler, ms = 0): number => setInterval(work, ms >= 2500 ? ms / 4 : ms);
+  Object.assign(window, { setInterval: sooner });
+}
+
 interface Fixtures {
   installed: boolean;
   database: TestDatabase;
@@ -50,9 +59,10 @@ export const test = base.extend<Fixtures, { cluster: Cluster }>({
       const folder = mkdtempSync(path.join(tmpdir(), "tidemark-e2e-"));
       const cluster = await startCluster(folder, { fsync: "off" });
       const admin = connect(cluster.url());
-      await admin
-        .execute(`CREATE ROLE dba LOGIN PASSWORD '${cluster.password}'`)
-        .finally(() => disconnect(admin));
+      await admin.execute(`CREATE ROLE dba LOGIN PASSWORD '${cluster.password}'`);
+      await admin.execute(`CREATE DATABASE ${INSTALLED} OWNER dba`).finally(() => disconnect(admin));
+      const template = connect(cluster.url("dba", INSTALLED));
+      await installCatalog(template).finally(() => disconnect(template));
       await use(cluster);
       await cluster.stop();
       rmSync(folder, { recursive: true });
@@ -65,9 +75,8 @@ export const test = base.extend<Fixtures, { cluster: Cluster }>({
     const url = cluster.url("dba", name);
     const clients: postgres.Sql[] = [];
     const admin = openSession(cluster.url(), clients);
-    await admin(`CREATE DATABASE ${name} OWNER dba`);
+    await admin(`CREATE DATABASE ${name} OWNER dba TEMPLATE ${installed ? INSTALLED : "template1"}`);
     const db = connect(url);
-    if (installed) await installCatalog(db);
     const session = (): Session => openSession(url, clients);
     const holdJob = async (job: string): Promise<void> => {
       await session()(`SELECT pg_advisory_lock(hashtextextended('tidemark ${job}', 0))`);
@@ -79,16 +88,17 @@ export const test = base.extend<Fixtures, { cluster: Cluster }>({
   async server({ database }, use) {
     const server = await startServe(database.url);
     await use(server);
-    await server.stop();
+    await server.stop("SIGKILL");
   },
 
   async visit({ page, server }, use) {
-    await signIn(page, server.url);
+    await page.request.get(server.url, { maxRedirects: 0 });
     await use(async (pathname) => void (await page.goto(server.origin + pathname)));
   },
 
   // In every test: no script fails, and nothing asks for, or is kept from, another site.
   async page({ page }, use) {
+    await page.context().addInitScript(hastenPolls);
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on(

@@ -1,19 +1,44 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import Provider from "oidc-provider";
 
-export const CLIENT = { clientId: "tidemark", clientSecret: "a-secret-of-the-test-client" };
+export const CLIENT = { clientId: "tidemark", clientSecret: "a secret: 100% of+the/test=client" };
 
 const FORM =
   '<form method="post"><label>Account <input name="account"></label><button>Continue</button></form>';
 
+export interface TestProvider {
+  issuer: string;
+  /** How each request for a token carried the client's secret. */
+  authentications: ("basic" | "post")[];
+  /** Until then it is down. */
+  open(publicUrl: string): void;
+  close(): void;
+}
+
 /** A real OpenID provider on loopback, where an account's name is also its one group. It requires PKCE. */
-export async function startProvider(publicUrl: string): Promise<{ issuer: string; close(): void }> {
-  const server = createServer();
+export async function startProvider(): Promise<TestProvider> {
+  const authentications: TestProvider["authentications"] = [];
+  let answer: RequestListener = (request) => request.destroy();
+  const server = createServer((request, response) => {
+    if (request.url === "/token") authentications.push(request.headers.authorization ? "basic" : "post");
+    answer(request, response);
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    issuer,
+    authentications,
+    open(publicUrl) {
+      answer = providerFor(issuer, publicUrl);
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function providerFor(issuer: string, publicUrl: string): RequestListener {
   const provider = new Provider(issuer, {
     clients: [
       {
@@ -34,7 +59,7 @@ export async function startProvider(publicUrl: string): Promise<{ issuer: string
     }),
   });
   const answer = provider.callback();
-  server.on("request", async (request, response) => {
+  return async (request, response) => {
     if (!request.url?.startsWith("/interaction/")) return answer(request, response);
     if (request.method === "GET") return response.setHeader("Content-Type", "text/html").end(FORM);
     const accountId = new URLSearchParams(await text(request)).get("account") ?? "";
@@ -44,6 +69,5 @@ export async function startProvider(publicUrl: string): Promise<{ issuer: string
       login: { accountId },
       consent: { grantId: await grant.save() },
     });
-  });
-  return { issuer, close: () => server.close().closeAllConnections() };
+  };
 }

@@ -1,3 +1,6 @@
+import { databaseClock } from "../../server/maintenance/clock";
+import { samplerJob } from "../../server/maintenance/samples/job";
+import { SERIES } from "../../server/maintenance/samples/series";
 import { createView } from "../../server/views/create";
 import type { TestDatabase } from "./fixtures";
 
@@ -18,6 +21,11 @@ export async function createShop(database: TestDatabase, views = ["totals"]): Pr
   await createOrders(database);
   for (const name of views)
     await createView(database.db, { name, query: TOTALS, refresh: "fast", targetLag: null });
+}
+
+/** Takes the samples that the server would take within ten seconds. */
+export async function sampleNow({ db }: TestDatabase): Promise<void> {
+  for (const series of SERIES) await samplerJob({ db, clock: databaseClock }, series, 0).run();
 }
 
 /** Counted in the log itself, not by the code that feeds the pages. */

@@ -57,6 +57,6 @@ export const test = base.extend<{ serveWith(settings: object, port?: string): Pr
       servers.push(server);
       return server;
     });
-    await Promise.all(servers.map((server) => server.stop()));
+    await Promise.all(servers.map((server) => server.stop("SIGKILL")));
   },
 });
