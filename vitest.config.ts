@@ -11,7 +11,8 @@ const shared = {
 export default defineConfig({
   test: {
     globalSetup: "server/testing/global-setup.ts",
-    maxWorkers: 2,
+    // One more than two cores, because tests also wait for locks, polls and checkpoints.
+    maxWorkers: 3,
     projects: [
       {
         resolve: { alias: { "@/": `${import.meta.dirname}/` } },

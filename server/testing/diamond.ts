@@ -1,3 +1,4 @@
+import type { Database } from "../database/connect";
 import { createView, type NewView } from "../views/create";
 import { type TestDatabase, testDatabase } from "./database";
 
@@ -12,12 +13,13 @@ export const DIAMOND = {
 
 export const TRANSFER = "INSERT INTO ledger VALUES (1, 5), (2, -5)";
 
-export async function diamond(options: Partial<NewView> = {}): Promise<TestDatabase> {
-  const database = await testDatabase();
-  await database.run(`CREATE TABLE ledger (account int, amount int); ${TRANSFER}`);
-  for (const [name, query] of Object.entries(DIAMOND)) {
-    if (name === "top") await database.run("CREATE VIEW plain_credits AS TABLE credits");
-    await createView(database.db, { name, query, ...options });
-  }
-  return database;
+export function diamond(options: Partial<NewView> = {}): Promise<TestDatabase> {
+  const build = async (db: Database): Promise<void> => {
+    await db.$client.unsafe(`CREATE TABLE ledger (account int, amount int); ${TRANSFER}`);
+    for (const [name, query] of Object.entries(DIAMOND)) {
+      if (name === "top") await db.$client.unsafe("CREATE VIEW plain_credits AS TABLE credits");
+      await createView(db, { name, query, ...options });
+    }
+  };
+  return testDatabase({ fixture: { key: `diamond: ${JSON.stringify(options)}`, build } });
 }

@@ -1,4 +1,5 @@
 import { inject } from "vitest";
+import type { Database } from "../database/connect";
 import type { PurgeRun } from "../logs/purge/read";
 import { runPurge } from "../logs/purge/run";
 import { startPurge } from "../logs/purge/start";
@@ -40,16 +41,23 @@ declare module "vitest" {
 export const insertOrders = (rows: number): string =>
   `INSERT INTO orders (amount) SELECT generate_series(1, ${rows})`;
 
+async function addView(db: Database, name: string, options?: ViewOptions): Promise<void> {
+  await createView(db, { name, query: TOTALS, refresh: "fast", log: inject("logKind"), ...options });
+}
+
 /** A table `orders` whose log has id 1, read by the named FAST views. Purges do not pause. */
 export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
-  const database = await testDatabase();
+  const build = async (db: Database): Promise<void> => {
+    await db.$client.unsafe(
+      "CREATE TABLE orders (amount integer); UPDATE tidemark.settings SET purge_pause_ms = 0",
+    );
+    for (const view of views) await addView(db, view);
+  };
+  const database = await testDatabase({ fixture: { key: `${inject("logKind")} orders: ${views}`, build } });
   const { db, run, value } = database;
-  await run("CREATE TABLE orders (amount integer); UPDATE tidemark.settings SET purge_pause_ms = 0");
   const orders: LoggedOrders = {
     ...database,
-    async addView(name, options): Promise<void> {
-      await createView(db, { name, query: TOTALS, refresh: "fast", log: inject("logKind"), ...options });
-    },
+    addView: (name, options) => addView(db, name, options),
     async insert(rows): Promise<void> {
       await run(insertOrders(rows));
     },
@@ -72,7 +80,6 @@ export async function loggedOrders(views = ["totals"]): Promise<LoggedOrders> {
     purgeByHand: async () => runPurge(db, await startPurge(db, "orders")),
     log: async () => (await run("SELECT * FROM tidemark.logs WHERE id = 1"))[0] ?? {},
   };
-  for (const view of views) await orders.addView(view);
   return orders;
 }
 

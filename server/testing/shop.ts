@@ -1,3 +1,4 @@
+import type { Database } from "../database/connect";
 import { createView, type NewView } from "../views/create";
 import { type Session, type TestDatabase, testDatabase } from "./database";
 import { refreshAndCompare } from "./views";
@@ -28,9 +29,11 @@ export interface Shop extends TestDatabase {
 
 /** Two small tables, the view `sales` over them, and `expected`, the same query as a plain view. */
 export async function shop(view: Partial<NewView> = {}, schema = SHOP, server?: string): Promise<Shop> {
-  const database = await testDatabase({ server });
-  await database.run(`${schema}; CREATE VIEW expected AS ${view.query ?? SALES}`);
-  await createView(database.db, { name: "sales", query: SALES, ...view });
+  const build = async (db: Database): Promise<void> => {
+    await db.$client.unsafe(`${schema}; CREATE VIEW expected AS ${view.query ?? SALES}`);
+    await createView(db, { name: "sales", query: SALES, ...view });
+  };
+  const database = await testDatabase({ server, fixture: { key: JSON.stringify([view, schema]), build } });
   return {
     ...database,
     check: (method = "fast", session = database.run) =>

@@ -1,3 +1,4 @@
+import type { Database } from "../../database/connect";
 import { type TestDatabase, testDatabase } from "../../testing/database";
 import { createView } from "../../views/create";
 import { cliOn } from "./cli";
@@ -10,10 +11,12 @@ export const TOTALS = "SELECT region, sum(amount) AS total FROM sales GROUP BY r
 
 /** A table of three sales, with an on-demand view of their totals under each of these names. */
 export async function salesDatabase(...views: string[]): Promise<Sales> {
-  const database = await testDatabase();
-  await database.run(`CREATE TABLE sales (region text, amount integer);
-                      INSERT INTO sales VALUES ('north', 1), ('north', 2), ('south', 4)`);
-  for (const name of views) await createView(database.db, { name, query: TOTALS, targetLag: null });
+  const build = async (db: Database): Promise<void> => {
+    await db.$client.unsafe(`CREATE TABLE sales (region text, amount integer);
+                             INSERT INTO sales VALUES ('north', 1), ('north', 2), ('south', 4)`);
+    for (const name of views) await createView(db, { name, query: TOTALS, targetLag: null });
+  };
+  const database = await testDatabase({ fixture: { key: `sales: ${views}`, build } });
   return { ...database, cli: cliOn(database.url) };
 }
 

@@ -1,7 +1,7 @@
 // Gives each test a PGlite of its own in place of a database, and skips those that need more than one session.
 import { readFileSync } from "node:fs";
 import { beforeEach, inject, onTestFinished, type TestContext, vi } from "vitest";
-import type { TestDatabase } from "../database";
+import type { DatabaseOptions, TestDatabase } from "../database";
 import { startPGlite } from "./server";
 
 let running: TestContext;
@@ -14,11 +14,13 @@ const skip = (): never => running.skip("PGlite has one session");
 vi.mock("../programs", () => ({ psql: skip, postgresProgram: skip }));
 vi.mock("../database", async (original) => {
   const real = await original<typeof import("../database")>();
-  const testDatabase = async ({ installed = true } = {}): Promise<TestDatabase> => {
+  const testDatabase = async ({ installed = true, fixture }: DatabaseOptions = {}): Promise<TestDatabase> => {
     const dump = installed ? new Blob([readFileSync(inject("pgliteDump"))]) : undefined;
     const { url, stop } = await startPGlite(inject("pglite"), dump);
     onTestFinished(stop);
-    return { ...real.openDatabase(url, "postgres"), session: skip, urlFor: skip, createRole: skip };
+    const database = real.openDatabase(url, "postgres");
+    await fixture?.build(database.db);
+    return { ...database, session: skip, urlFor: skip, createRole: skip };
   };
   return { ...real, testDatabase };
 });
