@@ -1,7 +1,7 @@
+import type { Database } from "../../database/connect";
 import { type TestDatabase, testDatabase } from "../../testing/database";
 import { expectEqualsQuery } from "../../testing/views";
 import { createView } from "../../views/create";
-import { explainQuery } from "../../views/explain";
 import { refreshView } from "../../views/refresh";
 import { type RowsRead, rowsReadBy } from "./rows-read";
 import { changeTenRows, SHOP_TABLES, shopData, shopSchema } from "./shop";
@@ -32,18 +32,22 @@ interface OpenShop extends TestDatabase {
 /** A shop with views on it, and no indexes but those that `explain` advises. */
 export async function openShop(customers: number, views: Views, setting: Setting = {}): Promise<OpenShop> {
   const { statistics = "fresh", isPartitioned, takesAdvice = true, setup } = setting;
-  const database = await testDatabase();
-  const { db, run } = database;
   const shop = { customers, isPartitioned };
+  const tables = [
+    shopSchema(shop),
+    shopData(shop, statistics === "stale" ? 1 : customers),
+    setup,
+    statistics === "absent" ? "" : `ANALYZE ${SHOP_TABLES}`,
+  ].join(";\n");
+  const build = (db: Database): Promise<unknown> => db.$client.unsafe(tables);
+  const database = await testDatabase({ fixture: { key: tables, build } });
+  const { db, run } = database;
   // The planner rightly scans a table of a few pages. This prices a scan as if it were a hundred times larger.
   if (!IS_LONG) await run("SET cpu_tuple_cost = 1; SET seq_page_cost = 100");
-  await run(shopSchema(shop));
-  await run(shopData(shop, statistics === "stale" ? 1 : customers));
-  if (setup) await run(setup);
-  if (statistics !== "absent") await run(`ANALYZE ${SHOP_TABLES}`);
   for (const [name, query] of Object.entries(views)) {
-    if (takesAdvice) for (const index of (await explainQuery(db, query)).indexes) await run(index);
-    await createView(db, { name, query, refresh: "fast" });
+    const { explanation } = await createView(db, { name, query, refresh: "fast", withData: false });
+    if (takesAdvice) for (const index of explanation.indexes) await run(index);
+    await run(`SELECT tidemark.refresh('${name}', 'complete')`);
   }
   async function refresh(): Promise<void> {
     for (const name of Object.keys(views)) await run(`SELECT tidemark.refresh('${name}', 'fast')`);
@@ -62,7 +66,15 @@ export async function openShop(customers: number, views: Views, setting: Setting
 
 /** Describes the reads that grew when the tables were ten times larger. */
 export async function growth(measure: (customers: number) => Promise<ReadsByStep>): Promise<string[]> {
-  const [small, large] = await Promise.all([measure(FEW_CUSTOMERS), measure(10 * FEW_CUSTOMERS)]);
+  const large = await measure(10 * FEW_CUSTOMERS);
+  // So few rows cannot have grown by more, whatever the small tables would give.
+  if (
+    Object.values(large)
+      .flatMap(Object.values)
+      .every((rows) => rows <= TOLERANCE)
+  )
+    return [];
+  const small = await measure(FEW_CUSTOMERS);
   return Object.entries(large).flatMap(([step, reads]) =>
     Object.entries(reads).flatMap(([table, rows]) => {
       const before = small[step]?.[table] ?? 0;
