@@ -4,12 +4,10 @@ import { mlogReaders } from "../catalog/schema/logs";
 import { mviews } from "../catalog/schema/views";
 import { setupTransaction } from "../catalog/setup-transaction";
 import { requireCatalog } from "../catalog/status";
-import { createSource } from "../compiler/compile";
 import { type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
 import { notMaintained } from "../native/kind";
 import { applySettings } from "./definition";
-import { installPlan, targetOf } from "./install-plan";
 
 /** Compiles a view's definition again. It keeps its rows, and its next refresh is complete. */
 export async function recompile(tx: Executor, viewId: number): Promise<void> {
@@ -21,6 +19,9 @@ export async function recompile(tx: Executor, viewId: number): Promise<void> {
     .select({ id: mlogReaders.logId })
     .from(mlogReaders)
     .where(eq(mlogReaders.viewId, viewId));
+  // Every refresh imports this file, and few need the compiler.
+  const { createSource } = await import("../compiler/compile");
+  const { installPlan, targetOf } = await import("./install-plan");
   const target = targetOf(viewId, view.pinnedSettings);
   await applySettings(tx, view.pinnedSettings);
   await tx.execute(sql`SELECT tidemark.drop_plan(${viewId}::int)`);
