@@ -41,10 +41,11 @@ export async function findView(db: Executor, name: string): Promise<FoundView> {
   const { qualified, spelled } = await parseName(db, name);
   const [found] = await queryRows<FoundView>(
     db,
-    sql`SELECT id, tidemark.view_name(id) AS name FROM tidemark.mviews
-        WHERE CASE WHEN relation = (SELECT to_regclass(${spelled})) AND tidemark.view_relation(id) IS NOT NULL THEN true
-                   WHEN created_name = ${qualified} THEN tidemark.view_relation(id) IS NULL END
-        ORDER BY tidemark.view_relation(id) NULLS LAST LIMIT 1`,
+    sql`SELECT id, tidemark.view_name(id) AS name FROM coalesce(
+          (SELECT id FROM tidemark.mviews
+           WHERE relation = (SELECT to_regclass(${spelled})) AND tidemark.view_relation(id) IS NOT NULL LIMIT 1),
+          (SELECT id FROM tidemark.mviews WHERE created_name = ${qualified} AND tidemark.view_relation(id) IS NULL LIMIT 1)
+        ) AS id WHERE id IS NOT NULL`,
   );
   if (found) return found;
   throw new TidemarkError(

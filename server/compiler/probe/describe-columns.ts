@@ -27,12 +27,12 @@ async function canHash(tx: Executor, type: string): Promise<boolean> {
   }
 }
 
-/** The columns of some views, view by view and in order. */
+/** The columns of some views, view by view and in order. OFFSET 0 keeps the planner from scanning every column there is. */
 export function describeColumns(tx: Executor, views: string[]): Promise<(ColumnType & { name: string })[]> {
   return describeAttributes(
     tx,
-    sql`SELECT v.n, a.* FROM json_array_elements_text(${JSON.stringify(views)}::json) WITH ORDINALITY AS v (name, n)
-        JOIN pg_attribute a ON a.attrelid = v.name::regclass AND a.attnum > 0 AND NOT a.attisdropped`,
+    sql`SELECT v.n, a.* FROM json_array_elements_text(${JSON.stringify(views)}::json) WITH ORDINALITY AS v (name, n),
+        LATERAL (SELECT * FROM pg_attribute WHERE attrelid = v.name::regclass AND attnum > 0 AND NOT attisdropped OFFSET 0) a`,
   );
 }
 
