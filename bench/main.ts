@@ -5,6 +5,7 @@ import path from "node:path";
 import { Argument, Command } from "commander";
 import { startCluster } from "../server/local-postgres/cluster";
 import { adopted } from "./adopted";
+import { commands } from "./commands";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
 import { monitoring } from "./monitoring";
@@ -27,6 +28,7 @@ const SUITES: Record<string, Suite> = {
   scheduler,
   pages,
   monitoring,
+  commands,
 };
 
 /** Commits do not wait for the disk, which would hide the cost of capture. */
