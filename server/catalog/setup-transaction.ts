@@ -15,6 +15,7 @@ export const LOCK_FAILURES = ["55P03", "40P01"];
 export function setupTransaction<Result>(
   db: Executor,
   work: (tx: Executor) => Promise<Result>,
+  { triesOnce = false } = {},
 ): Promise<Result> {
   const attempt = (): Promise<Result> =>
     db.transaction(
@@ -27,6 +28,7 @@ export function setupTransaction<Result>(
       },
       { isolationLevel: "read committed" },
     );
+  if (triesOnce) return attempt();
   return pRetry(attempt, {
     forever: true,
     maxRetryTime: RETRY_FOR_MS,

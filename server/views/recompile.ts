@@ -56,7 +56,11 @@ export async function renewPlan(tx: Executor, viewId: number): Promise<boolean> 
 }
 
 /** Does what a refresh from SQL cannot, as it needs the compiler or a lock on a table. */
-export async function repairView(db: Executor, viewId: number): Promise<void> {
+export async function repairView(
+  db: Executor,
+  viewId: number,
+  options?: { triesOnce: boolean },
+): Promise<void> {
   const unsoundLogs = sql`SELECT log_id FROM tidemark.mlog_readers, tidemark.log_base_table(log_id) AS base
     WHERE view_id = ${viewId} AND base IS NOT NULL AND NOT (tidemark.log_triggers(log_id, base)).sound`;
   const diagnose = (executor: Executor): Promise<{ isOutdated: boolean; lacksTriggers: boolean }> =>
@@ -66,11 +70,12 @@ export async function repairView(db: Executor, viewId: number): Promise<void> {
     );
   const found = await diagnose(db);
   if (!found.isOutdated && !found.lacksTriggers) return;
-  await setupTransaction(db, async (tx) => {
+  const repair = async (tx: Executor): Promise<void> => {
     await tx.execute(sql`
       SELECT tidemark.write_audit('repair', tidemark.view_name(${viewId}::int),
         ${found.isOutdated ? "Compiled the view again." : "Put its logs' triggers back."}::text)`);
     if ((await diagnose(tx)).isOutdated) await renewPlan(tx, viewId);
     await tx.execute(sql`SELECT tidemark.place_triggers(log_id) FROM (${unsoundLogs}) unsound`);
-  });
+  };
+  await setupTransaction(db, repair, options);
 }

@@ -24,9 +24,19 @@ function timeoutFor(view: Candidate, lane: number, { timeoutMs }: Rules): number
   return lane === EXPRESS_LANE ? Math.min(timeoutMs, EXPRESS_TIMEOUT_MS) : timeoutMs;
 }
 
+const ROUTINE_TARGET_MS = 60_000;
+
 /**
- * Claims the view and sets the transaction up; returns our pid. The connection check ends the refresh of a
- * server that was killed, which would otherwise hold the view until it had finished.
+ * Looking for damage costs a sixth of a small refresh, so a view that is refreshed every few seconds is spared it.
+ * A refresh that meets damage is still right, and leaves the view in a state that is not routine.
+ */
+function isRoutine({ state, targetMs, retryAt }: Candidate): boolean {
+  return state === "stale" && retryAt === null && (targetMs ?? Infinity) < ROUTINE_TARGET_MS;
+}
+
+/**
+ * Claims the view and sets the transaction up. The connection check ends the refresh of a server that was
+ * killed, which would otherwise hold the view until it had finished.
  */
 async function claim(
   tx: Executor,
@@ -34,16 +44,16 @@ async function claim(
   timeoutMs: number,
   rules: Rules,
   now: number,
-): Promise<number | undefined> {
-  const [claimed] = await queryRows<{ pid: number }>(
+): Promise<boolean> {
+  const claimed = await queryRows(
     tx,
-    sql`SELECT pg_backend_pid() AS pid, set_config('statement_timeout', ${String(timeoutMs)}, true),
+    sql`SELECT set_config('statement_timeout', ${String(timeoutMs)}, true),
                set_config('tidemark.rebuilds', ${isInWindow(rules, now) ? "open" : "closed"}, true),
                CASE WHEN version() !~* 'windows|visual c|mingw' THEN set_config('client_connection_check_interval', '1s', true) END
         WHERE (${view.rebuild === null}::boolean OR pg_try_advisory_xact_lock(hashtextextended('tidemark rebuild', 0)))
           AND tidemark.claim_view(${view.id}::integer, ${view.lastRefreshAt}::timestamptz, ${sqlTime(now)})`,
   );
-  return claimed?.pid;
+  return claimed.length > 0;
 }
 
 /** One try at refreshing a view in a lane. The lane is a lock, so all servers together have only so many. */
@@ -79,8 +89,7 @@ export async function attempt(
     return problem;
   };
   const refreshIfFree = async (tx: Executor): Promise<Attempt> => {
-    const pid = await claim(tx, view, timeoutMs, rules, await context.clock.now(tx));
-    if (pid === undefined) return "skipped";
+    if (!(await claim(tx, view, timeoutMs, rules, await context.clock.now(tx)))) return "skipped";
     try {
       // In a savepoint, so that the claim outlasts a failure and no other server repeats it.
       await givingWay(context, tx, () => tx.transaction((inner) => callRefresh(inner, view, options)));
@@ -91,7 +100,8 @@ export async function attempt(
     }
   };
   try {
-    await repairView(context.db, view.id);
+    // Waiting for a table's lock would keep the lane from others. The backoff does the retrying.
+    if (!isRoutine(view)) await repairView(context.db, view.id, { triesOnce: true });
     return (await exclusively(context.db, `lane ${lane}`, refreshIfFree)) ?? "lane taken";
   } catch (error) {
     // A view whose refresh loses its connection would otherwise come first for ever.

@@ -45,13 +45,28 @@ test("a rolling window is refreshed though its table is quiet", async () => {
   expect([await history(), await t.value("SELECT n FROM live")]).toEqual(["live", 0]);
 });
 
-test("changes that no trigger logged are found too", async () => {
-  const { t, clock, start, pass } = await scene({ a: null });
+test("changes that no trigger logged are found too, and a repair that must wait gives up its lane", async () => {
+  const { t, clock, start, pass, history } = await scene({ a: null });
   await start();
-  await t.run("ALTER TABLE a DISABLE TRIGGER USER; INSERT INTO a VALUES (7)");
+  await t.run("ALTER TABLE a DISABLE TRIGGER USER");
+  await t.run("BEGIN; INSERT INTO a VALUES (7)");
   clock.time += 600_000;
   await pass(1);
+  expect(await history()).toBe("a_total!");
+  await t.run("COMMIT");
+  await pass(6);
   expect(await t.value("SELECT total FROM a_total")).toBe(7);
+});
+
+test("a view with a short target is repaired too", async () => {
+  const { t, start, pass, view } = await scene({ a: null });
+  await alterView(t.db, "a_total", { targetLag: "2s" });
+  await start();
+  await t.run("INSERT INTO a VALUES (1); ALTER TABLE a DISABLE TRIGGER USER; INSERT INTO a VALUES (7)");
+  await expect
+    .poll(() => pass(1).then(() => view("a_total")), { timeout: 30_000 })
+    .toMatchObject({ state: "fresh" });
+  expect(await t.value("SELECT total FROM a_total")).toBe(8);
 });
 
 test("a view whose capture is stopped waits for it to resume", async () => {

@@ -31,6 +31,11 @@ test("the earliest deadline goes first, after views that hold a log near its cap
   expect(ids(dueViews(views, at("normal")))).toEqual([4, 2, 5, 1]);
 });
 
+test("a retry goes after the views that have not failed, but not for ever", () => {
+  const views = [view(1, 900, { retryAt: NOW - 1000 }), view(2, 500, { retryAt: NOW - 61_000 }), view(3, 70)];
+  expect(ids(dueViews(views, at("normal")))).toEqual([2, 3, 1]);
+});
+
 test("a busy database lets more changes gather", () => {
   expect(ids(dueViews([view(1, 70), view(2, 90)], at("busy")))).toEqual([2]);
 });

@@ -20,6 +20,9 @@ const LONGEST_GATHERING_MS = 30_000;
 /** The share of idle time that is spent on refreshes that are not due. */
 const IDLE_SHARE = 0.25;
 
+/** Views that keep failing have the earliest deadlines, so for this long a retry lets the others go first. */
+const RETRY_YIELDS_MS = 60_000;
+
 function mayRun(
   { state, isRefreshing, retryAt, rebuild }: Candidate,
   { now, isInWindow }: Situation,
@@ -68,9 +71,12 @@ export function dueViews(candidates: Candidate[], situation: Situation): Candida
     if (isQuick && endsAt >= deadline) lastQuickDue = place;
     return endsAt >= deadline;
   });
+  const yields = ({ retryAt }: Candidate): number =>
+    Number(retryAt !== null && situation.now < retryAt + RETRY_YIELDS_MS);
   return waiting
     .filter(({ view }, place) => isDue[place] || (place < lastQuickDue && view.expectedMs <= QUICK_MS))
-    .map(({ view }) => view);
+    .map(({ view }) => view)
+    .sort((a, b) => yields(a) - yields(b));
 }
 
 /** The views that are worth refreshing early. None is refreshed for more than a tenth of the time. */
