@@ -61,6 +61,40 @@ test.each(["DROP TABLE late", "ALTER TABLE parts DETACH PARTITION late"])(
   },
 );
 
+test.each([
+  "",
+  "PARTITION BY HASH (id); CREATE TABLE part PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
+])("an UPDATE logs only the rows whose logged columns changed, by image: %s", async (partitioning) => {
+  const { run, value, check } = await shop(
+    { query: `SELECT loop, "a ""%s""", place::text AS place FROM t` },
+    `CREATE TABLE t (id int, loop numeric, "a ""%s""" text, place json, unread int) ${partitioning};
+       INSERT INTO t SELECT n, 1.0, (SELECT string_agg(md5(m::text), '') FROM generate_series(n, 500) m) FROM generate_series(1, 4) n`,
+  );
+  const written = "SELECT count(*) FROM tidemark.log_1 WHERE xid = pg_current_xact_id()";
+  for (const [change, rows] of [
+    ["unread = 1 WHERE id = 1", 0],
+    ["loop = 2 WHERE false", 0],
+    [`"a ""%s""" = "a ""%s""" || ''`, 0],
+    ["loop = CASE WHEN id > 2 THEN 1.00 ELSE loop END", 2],
+    ["place = '{}' WHERE id = 2", 1],
+    ["place = '{ }' WHERE id = 2", 1],
+    ["place = NULL", 1],
+    [`"a ""%s""" = "a ""%s""" || 'x'`, 4],
+  ] as const) {
+    expect(await value(`UPDATE t SET ${change}; ${written}`), change).toBe(2 * rows);
+    await check();
+  }
+  await run("ALTER TABLE t ALTER unread TYPE text; UPDATE t SET loop = id");
+  await check("force");
+});
+
+test("an UPDATE logs nothing for a view that reads no column", async () => {
+  const { run, value, check } = await shop({ query: "SELECT count(*) FROM orders" });
+  await run(everyKindOfWrite());
+  expect(await value("SELECT count(*) FROM tidemark.log_1")).toBe(3);
+  await check();
+});
+
 test("the application's lastval() is still its own after a logged write", async () => {
   const { run, value } = await shop();
   await run("CREATE SEQUENCE tickets START 700; SELECT nextval('tickets')");
@@ -132,6 +166,14 @@ test.each([
   await run(change);
   for (const writer of [warm, session()]) await writer(everyKindOfWrite());
   expect(await value("SELECT count(*) FROM orders")).toBe(44);
+});
+
+test("a capture function from another cluster trusts no column number, though its OIDs match", async () => {
+  const { run, check } = await shop();
+  await run(`DO $$ BEGIN
+    EXECUTE regexp_replace(pg_get_functiondef('tidemark.log_2_capture'::regproc), 'cluster[(][0-9-]+', 'cluster(1', 'g');
+  END $$; ${NEW_ORDER}`);
+  await expect(check()).rejects.toThrow("could not be logged");
 });
 
 test("writes go on while the catalog is locked", async () => {

@@ -2,5 +2,5 @@
 -- transaction that was already open notice a stone attached since; its result adds nothing.
 CREATE OR REPLACE FUNCTION tidemark.stone_for_writer(open_stone regclass) RETURNS smallint
 LANGUAGE sql VOLATILE AS $$
-  SELECT (coalesce(pg_sequence_last_value(open_stone), 0) + 0 * pg_relation_is_updatable(open_stone, false))::smallint
+  SELECT (tidemark.stone_in(open_stone) + 0 * pg_relation_is_updatable(open_stone, false))::smallint
 $$;

@@ -3,6 +3,9 @@
 -- The static INSERTs are the fast path. They stand behind a guard that is folded at plan time; when a
 -- column has been renamed or dropped the function builds its INSERT by column number instead, and when
 -- it cannot trust the numbers it logs a marker. No write fails, whatever has happened to the schema.
+--
+-- A session keeps the plans that were made for its first write, so after a bulk load JIT would compile every
+-- later one. The result is ignored; a variable is returned because NULL is an expression to set up in each transaction.
 CREATE OR REPLACE FUNCTION tidemark.write_capture(log_id integer) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -19,8 +22,9 @@ BEGIN
     RETURN;
   END IF;
   SELECT coalesce(array_agg(c.log_column), '{}'), coalesce(array_agg(c.name), '{}'),
-         format('tidemark.captured_names(%s, %L::regclass, %s, %L::regclass, ARRAY[%s]::regclass[], %L)',
-                log_id, format('tidemark.log_%s', log_id)::regclass::oid, open_stone,
+         format('(CASE WHEN tidemark.is_this_cluster(%s) THEN '
+                'tidemark.captured_names(%s, %L::regclass, %s, %L::regclass, ARRAY[%s]::regclass[], %L) END)',
+                (pg_control_system()).system_identifier, log_id, format('tidemark.log_%s', log_id)::regclass::oid, open_stone,
                 tidemark.log_base_table(log_id)::oid,
                 string_agg(format('%L::regclass', ('tidemark.' || c.anchor)::regclass::oid), ', '),
                 coalesce(array_agg(c.attnum), '{}'))
@@ -29,22 +33,26 @@ BEGIN
 
   SELECT string_agg(
     format(E'TG_OP = %L AND TG_LEVEL = %L THEN\n      %s;', operation, fired.level,
-           tidemark.capture_insert(log_id, log_columns, names, operation, stamp, fired.old_rows, fired.new_rows,
-                                   CASE WHEN is_partitioned THEN 'TG_RELID' END)),
+           CASE operation WHEN 'UPDATE' THEN tidemark.capture_update(log_id, log_columns, names, fired.level, stamp, plain) ELSE plain END),
     E'\n    ELSIF ' ORDER BY fired.level DESC, operation DESC)
   INTO inserts
   FROM unnest('{INSERT,UPDATE,DELETE}'::text[]) AS operation,
-       (VALUES ('STATEMENT', 'old_rows', 'new_rows'), ('ROW', '(SELECT OLD.*)', '(SELECT NEW.*)')) AS fired (level, old_rows, new_rows);
+       (VALUES ('STATEMENT', 'old_rows', 'new_rows'), ('ROW', '(SELECT OLD.*)', '(SELECT NEW.*)')) AS fired (level, old_rows, new_rows),
+       tidemark.capture_insert(log_id, log_columns, names, operation, stamp, fired.old_rows, fired.new_rows,
+                               CASE WHEN is_partitioned THEN 'TG_RELID' END) AS plain
+  -- A partitioned table has only row triggers.
+  WHERE fired.level = 'ROW' OR NOT is_partitioned;
 
   EXECUTE format(
     'CREATE OR REPLACE FUNCTION tidemark.log_%s_capture() RETURNS trigger
-     LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS %L',
+     LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS %L',
     log_id, format($body$
 #variable_conflict use_variable
 DECLARE
   stone smallint;
   seq bigint := tidemark.row_seq();
   at timestamptz := clock_timestamp();
+  is_unchanged boolean;
 BEGIN
   IF %2$s = %3$L::text[] THEN
     stone := tidemark.stone_for_writer(%4$s);
@@ -60,7 +68,7 @@ BEGIN
       CASE TG_LEVEL WHEN 'ROW' THEN '(SELECT ($5).*)' ELSE 'new_rows' END, %8$L)
     USING tidemark.stone_for_writer(%4$s), seq, at, OLD, NEW, TG_RELID;
   END IF;
-  RETURN NULL;
+  RETURN NEW;
 END$body$, log_id, guard, names, open_stone, inserts, log_columns, is_timestamp_log, CASE WHEN is_partitioned THEN '$6' END));
 
   UPDATE tidemark.mlogs SET captured_names = names WHERE id = log_id;

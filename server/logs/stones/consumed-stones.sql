@@ -4,12 +4,18 @@
 -- Nor does a timestamp log's reader, since a seal bounds transaction ids and not stamps.
 CREATE OR REPLACE FUNCTION tidemark.consumed_stones(log_id integer, p tidemark.log_position) RETURNS smallint[]
 LANGUAGE plpgsql STABLE AS $$
-BEGIN
-  RETURN ARRAY(
+DECLARE
+  consumed smallint[] := ARRAY(
     SELECT s.number FROM tidemark.stones s
     WHERE s.log_id = consumed_stones.log_id
       AND s.sealed_below <= least(pg_snapshot_xmin(p.snapshot), p.xid)
       AND current_setting('transaction_isolation') = 'read committed'
       AND NOT tidemark.is_timestamp_log(consumed_stones.log_id)
   );
+BEGIN
+  -- Resetting the log's sequence by hand sends writers back to the first stone, sealed or not.
+  IF 0 = ANY (consumed) THEN
+    RETURN array_remove(consumed, tidemark.open_stone(log_id));
+  END IF;
+  RETURN consumed;
 END $$;

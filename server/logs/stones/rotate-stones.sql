@@ -25,13 +25,18 @@ BEGIN
     IF pass = 1 AND NOT tidemark.try_lock_log(log_id) THEN RETURN 'postponed'; END IF;
   END LOOP;
 
+  -- After its sequence was reset by hand, the open stone's old bound must go before writers leave it.
+  UPDATE tidemark.stones s SET sealed_below = NULL, sealed_at = NULL, row_count = NULL
+  WHERE s.log_id = log_id AND s.number = plan.open AND s.sealed_below IS NOT NULL;
+  IF FOUND THEN RETURN 'postponed'; END IF;
+
   SELECT s.number INTO spare FROM tidemark.stones s
   WHERE plan.should_close AND s.log_id = log_id AND s.number = ANY (plan.spares) AND s.ready_xid <> pg_current_xact_id()
   ORDER BY s.ready_xid, s.number LIMIT 1;
   IF spare IS NOT NULL THEN
     -- Whoever readied the stone keeps it locked until other sessions have been told about it.
     EXECUTE format('LOCK %s IN ROW EXCLUSIVE MODE NOWAIT', tidemark.stone_table(log_id, spare));
-    PERFORM setval(format('tidemark.log_%s_open', log_id), spare);
+    PERFORM setval(format('tidemark.log_%s_open', log_id), spare::bigint << 48); -- As stone_in() reads it.
     UPDATE tidemark.stones s SET opened_at = clock_timestamp() WHERE s.log_id = log_id AND s.number = spare;
     plan.strays := plan.strays || plan.open;
   END IF;

@@ -109,6 +109,23 @@ test("after a rotation is rolled back writers stay on the new stone, and the old
   expect(await t.isRight("totals")).toBe(true);
 });
 
+test.each(["setval(s, nextval(s) + 1000000)", "setval(s, 50)"])(
+  "no write fails or is lost when a script runs %s on the log's sequence",
+  async (change) => {
+    const t = await withTinyStones();
+    await t.insert(5);
+    await rotateStones(t.db, 1, false);
+    await t.refresh("totals");
+    await t.run(`SELECT ${change} FROM CAST('tidemark.log_1_open' AS regclass) AS s`);
+    for (const rows of [7, 2]) {
+      await t.insert(2);
+      expect(await t.refresh("totals")).toBe("fast");
+      expect(await t.isRight("totals")).toBe(true);
+      expect(await t.purgeByHand()).toMatchObject({ purgedRows: rows });
+    }
+  },
+);
+
 test("writers are never sent to a stone that a rollback would take away", async () => {
   const t = await withTinyStones();
   const sealer = t.session();

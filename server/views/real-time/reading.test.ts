@@ -56,7 +56,7 @@ test("an old snapshot whose pending rows were truncated away runs the query", as
   await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM customers");
   await run(NEW_ORDER);
   await check();
-  await run(`SELECT setval('tidemark.log_1_open', 1), tidemark.seal_stone(1, 0::smallint);
+  await run(`SELECT setval('tidemark.log_1_open', 1::bigint << 48), tidemark.seal_stone(1, 0::smallint);
     UPDATE tidemark.stones SET waiting_since = now() - interval '1 minute'`);
   await check();
   await run("SELECT tidemark.purge_log('orders')");
