@@ -76,6 +76,8 @@ export const stones = tidemark.table(
     /** Every row in a sealed stone has a lower transaction id. NULL while the stone may still gain rows. */
     sealedBelow: xid8(),
     sealedAt: moment(),
+    /** How many rows a sealed stone holds, once tidemark.count_sealed() has counted them. */
+    rowCount: bigint({ mode: "number" }),
     /** When writers were last sent to the stone. */
     openedAt: moment().notNull().defaultNow(),
     /** When a purge first found the stone consumed but had to leave it to a lock or an old snapshot. */

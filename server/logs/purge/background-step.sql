@@ -1,4 +1,5 @@
--- purge_step() for the background, if the log's policy says that it is due.
+-- purge_step() for the background, if the log's policy says that it is due. A step with nothing to remove
+-- counts a sealed stone instead.
 CREATE OR REPLACE FUNCTION tidemark.background_step(
   log_id integer, OUT status text, OUT row_count bigint, OUT freed_bytes bigint, OUT more boolean
 ) LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -16,5 +17,8 @@ BEGIN
   ELSE
     PERFORM tidemark.mark_retention(log_id);
     SELECT 'idle', 0, 0, false INTO status, row_count, freed_bytes, more;
+  END IF;
+  IF status = 'idle' THEN
+    PERFORM tidemark.count_sealed(log_id);
   END IF;
 END $$;

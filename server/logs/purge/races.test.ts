@@ -86,7 +86,7 @@ test.each(["truncating", "deleting"])(
   "a backend killed while %s leaves ledger and log agreeing",
   async (way) => {
     const t = await loggedOrders();
-    await t.run("UPDATE tidemark.settings SET purge_batch_rows = 10");
+    await t.run(`UPDATE tidemark.settings SET purge_batch_rows = ${way === "truncating" ? 1 : 10}`);
     for (let stone = 0; stone < 3; stone++) {
       await t.insert(10);
       await t.refresh("totals");

@@ -18,10 +18,10 @@ DECLARE
 BEGIN
   IF has_waited OR NOT EXISTS (SELECT FROM tidemark.older_snapshots(log_id)) THEN
     -- Counted before the lock is taken, to keep that short.
-    IF heap > pg_size_bytes('64MB') THEN
+    row_count := tidemark.sealed_rows(log_id, number);
+    is_estimate := false;
+    IF row_count IS NULL THEN
       SELECT c.* INTO row_count, is_estimate FROM tidemark.count_stone(stone, mark, false, 50000, 2000) AS c;
-    ELSE
-      EXECUTE format('SELECT count(*), false FROM %s', stone) INTO row_count, is_estimate;
     END IF;
     freed_bytes := tidemark.stone_bytes(stone, false);
     IF tidemark.truncate_stone(log_id, number, mark) THEN

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
+import { insertOrders, type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
 import { purgeStep, rotateStones } from "./step";
 
 const heapBytes = (t: LoggedOrders): Promise<unknown> => t.value("SELECT tidemark.log_bytes(1, true)");
@@ -154,6 +154,33 @@ test("maintain takes more than one stone a call, and returns their space inside 
       { timeout: 50_000 },
     )
     .toBe(0);
+});
+
+test("a stone that waits for its readers is counted once, and the count follows what is deleted", async () => {
+  const t = await consumed(5);
+  const noted = () => t.value("SELECT row_count FROM tidemark.stones WHERE number = 0");
+  const countedAs = (rows: number) =>
+    expect.poll(() => t.run("SELECT tidemark.maintain()").then(noted), { timeout: 50_000 }).toBe(rows);
+  const late = t.session();
+  await t.run("INSERT INTO tidemark.log_policies (log_id, purge_when) VALUES (1, 'manual')");
+  await late(`BEGIN; ${insertOrders(4)}`);
+  await rotateStones(t.db, 1, true);
+  await t.run("SELECT tidemark.maintain()");
+  expect(await noted()).toBeNull();
+  await late("COMMIT");
+  await countedAs(9);
+
+  expect(await t.purgeLog()).toBe(5);
+  expect(await noted()).toBe(4);
+  await t.run("DELETE FROM tidemark.log_1 WHERE c1 = 1");
+  await countedAs(3);
+
+  // A figure that no count would give shows that the stone is not read again.
+  await t.run("UPDATE tidemark.stones SET row_count = 1000 WHERE number = 0");
+  expect(await t.log()).toMatchObject({ row_count: 1001 });
+  await t.run("SELECT tidemark.refresh('totals', 'complete')");
+  expect(await t.purgeByHand()).toMatchObject({ purgedRows: 1001, isEstimate: false });
+  expect(await noted()).toBeNull();
 });
 
 test("maintain purges every log", async () => {

@@ -12,7 +12,7 @@ BEGIN
   END IF;
   EXECUTE format('TRUNCATE %s', stone);
   UPDATE tidemark.stones s
-  SET sealed_below = NULL, sealed_at = NULL, waiting_since = NULL, ready_xid = pg_current_xact_id()
+  SET sealed_below = NULL, sealed_at = NULL, row_count = NULL, waiting_since = NULL, ready_xid = pg_current_xact_id()
   WHERE s.log_id = log_id AND s.number = number;
   RETURN true;
 EXCEPTION WHEN lock_not_available OR object_in_use THEN
