@@ -1,6 +1,7 @@
 import { createView } from "../server/views/create";
 import { dropView } from "../server/views/drop";
 import { type Bench, type Line, median } from "./harness";
+import { writeShapes } from "./write-shapes";
 
 const QUERY = "SELECT bid, count(*), sum(abalance), avg(abalance) FROM pgbench_accounts GROUP BY bid";
 const ROUNDS = 5;
@@ -28,8 +29,8 @@ export async function* writers(bench: Bench): AsyncGenerator<Line> {
   await pgbench("-i", "-q", "-s", "20");
   const contenders: Record<string, Contender> = {
     "no view": { setUp: async () => {}, tearDown: async () => {} },
-    one: tidemarkViews(bench, 1),
-    twenty: tidemarkViews(bench, 20),
+    "one view": tidemarkViews(bench, 1),
+    "20 views": tidemarkViews(bench, 20),
   };
   if ((await run("SELECT FROM pg_available_extensions WHERE name = 'pg_ivm'")).length > 0) {
     await run("CREATE EXTENSION pg_ivm");
@@ -47,7 +48,7 @@ export async function* writers(bench: Bench): AsyncGenerator<Line> {
       await run("VACUUM pgbench_accounts");
       await run("CHECKPOINT");
       await pgbench("-n", "-N", "-M", "prepared", "-c", "4", "-j", "2", "-T", "3");
-      const report = await pgbench("-n", "-N", "-M", "prepared", "-c", "4", "-j", "2", "-T", "5");
+      const report = await pgbench("-n", "-N", "-M", "prepared", "-c", "4", "-j", "2", "-T", "3");
       const ms = await time("UPDATE pgbench_accounts SET abalance = abalance + 1 WHERE aid <= 200000");
       samples.push({ name, tps: Number(/tps = ([\d.]+)/.exec(report)?.[1]), ms });
       await tearDown();
@@ -56,14 +57,13 @@ export async function* writers(bench: Bench): AsyncGenerator<Line> {
 
   const figure = (wanted: string, unit: "ms" | "tps"): number =>
     median(samples.filter(({ name }) => name === wanted).map((sample) => sample[unit]));
-  for (const [what, name, unit] of [
-    ["pgbench -N, one view", "one", "tps"],
-    ["pgbench -N, 20 views", "twenty", "tps"],
-    ["UPDATE of 200,000 rows", "one", "ms"],
+  for (const [what, name, unit, peers] of [
+    ["pgbench -N, one view", "one view", "tps", ["no view", "pg_ivm"]],
+    ["pgbench -N, 20 views", "20 views", "tps", ["one view"]],
+    ["UPDATE of 200,000 rows", "one view", "ms", ["no view", "pg_ivm"]],
   ] as const) {
-    for (const against of ["no view", "pg_ivm"].filter(
-      (peer) => peer in contenders && (name === "one" || peer === "no view"),
-    ))
+    for (const against of peers.filter((peer) => peer in contenders))
       yield { what, unit, tidemark: figure(name, unit), against, reference: figure(against, unit) };
   }
+  yield* writeShapes(bench);
 }
