@@ -129,7 +129,7 @@ test("a purge by size starts past the threshold, and goes on below it", async ()
     expect(await purgeStep(t.db, 1)).toMatchObject({ rows: removed });
   }
   await t.consume(5000);
-  await t.run("UPDATE tidemark.log_policies SET batch_rows = 100");
+  await t.run("UPDATE tidemark.log_policies SET batch_rows = 1");
   expect(await purgeStep(t.db, 1)).toMatchObject({ rows: 100, more: true });
   await t.run("UPDATE tidemark.log_policies SET purge_above = pg_size_bytes('1GB'), batch_rows = 10000");
   expect(await purgeStep(t.db, 1)).toMatchObject({ rows: 5500, more: false });
