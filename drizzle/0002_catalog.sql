@@ -51,6 +51,7 @@ CREATE TABLE "tidemark"."stones" (
 	"number" smallint NOT NULL,
 	"sealed_below" "xid8",
 	"sealed_at" timestamp with time zone,
+	"row_count" bigint,
 	"opened_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"waiting_since" timestamp with time zone,
 	"ready_xid" "xid8" DEFAULT pg_current_xact_id() NOT NULL,
