@@ -4,7 +4,7 @@ import { runPurge } from "../logs/purge/run";
 import { startPurge } from "../logs/purge/start";
 import { startTestCluster, type TestCluster } from "../testing/cluster";
 import { openDatabase, testDatabase } from "../testing/database";
-import { refreshView } from "../views/refresh";
+import { refreshViews } from "../views/refresh";
 import { checkLedger, LOGGED_TABLES } from "./purgers";
 import { checkRefresh } from "./readers";
 import { runFaults } from "./run";
@@ -38,8 +38,11 @@ test(`no write fails and no read is wrong through ${FAULTS} faults, seed ${SEED}
 
   const { db, run, value } = openDatabase(cluster.url(), database.name);
   expect(await value("TABLE purged")).toBeGreaterThan(0);
-  for (const { name } of await run("SELECT name FROM tidemark.views ORDER BY id"))
-    await refreshView(db, name);
+  expect(await value("SELECT count(*) FROM tidemark.rounds"), "the server's rounds").toBeGreaterThan(0);
+  await run("SELECT tidemark.discard_build(view_id) FROM tidemark.unfinished_builds()");
+  await run("SELECT tidemark.trim_log(id) FROM tidemark.mlogs");
+  const names = (await run("SELECT name FROM tidemark.views")).map(({ name }) => name);
+  await refreshViews(db, names);
   for (const { name } of VIEWS) expect(await checkRefresh(run, name)).toBe("fast refreshes");
   for (const [index, table] of LOGGED_TABLES.entries()) {
     await runPurge(db, await startPurge(db, table));

@@ -1,7 +1,9 @@
 import type { TestDatabase } from "../testing/database";
 import { createView } from "../views/create";
 import { dropView } from "../views/drop";
+import { replaceView } from "../views/replace/replace";
 import { type Actor, LOCK_TIMEOUT } from "./actor";
+import { VIEWS } from "./schema";
 
 const swap = (table: string, a: string, b: string): string =>
   [`${a} TO swapped`, `${b} TO ${a}`, `swapped TO ${b}`]
@@ -41,7 +43,21 @@ export function migrator(database: TestDatabase): Actor {
   };
 }
 
-/** Creates and drops a view that widens two shared logs. */
+/** Stops capture for a moment, of any table but the one whose rows are counted against the ledger. */
+export function stopper({ session }: TestDatabase): Actor {
+  const run = session();
+  return {
+    name: "stopper",
+    pauseMs: 6000,
+    async step(dice) {
+      await run(`SELECT tidemark.stop_capture('${dice.pick(["payments", "entries", "accounts", "events"])}')`);
+      await run(`SELECT pg_sleep(${dice.between(0, 200) / 1000}); SELECT tidemark.resume_capture()`);
+      return "stops";
+    },
+  };
+}
+
+/** Creates and drops a view that widens two shared logs, and replaces those that others are reading. */
 export function designer({ db, session }: TestDatabase): Actor {
   const run = session();
   const query =
@@ -49,8 +65,12 @@ export function designer({ db, session }: TestDatabase): Actor {
   return {
     name: "designer",
     pauseMs: 3000,
-    excuses: [LOCK_TIMEOUT],
-    async step() {
+    excuses: [LOCK_TIMEOUT, "gave_way"],
+    async step(dice) {
+      if (dice.chance(50)) {
+        await replaceView(db, dice.pick(VIEWS.slice(1)));
+        return "replacements";
+      }
       const exists =
         (await run("SELECT FROM tidemark.mviews WHERE created_name = 'public.notes'")).length > 0;
       await (exists ? dropView(db, "notes") : createView(db, { name: "notes", query }));

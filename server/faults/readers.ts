@@ -32,6 +32,9 @@ export function refresher(run: Session): Actor {
   };
 }
 
+const ownWrite = (view: string): string =>
+  view === "live_kinds" ? "INSERT INTO events VALUES (0, 1, 0)" : "UPDATE w_accounts SET region = (region + 1) % 5 WHERE writer = 0";
+
 export function realTimeReader(run: Session): Actor {
   const views = VIEWS.filter(({ realTime }) => realTime).map(({ name }) => name);
   return {
@@ -41,7 +44,9 @@ export function realTimeReader(run: Session): Actor {
       const view = dice.pick(views);
       const level = dice.pick(["READ COMMITTED", "READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE"]);
       const pause = `SELECT pg_sleep(${dice.pick([0, 0, 0.1])})`;
-      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${difference(view)}`);
+      // At SERIALIZABLE a write of its own could rightly conflict with the writer's at that level.
+      const write = level !== "SERIALIZABLE" && dice.chance(25) ? ownWrite(view) : "";
+      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${write}; ${difference(view)}`);
       requireNone(`wrong read of ${view} at ${level}`, rows);
       return "real-time reads";
     },

@@ -4,7 +4,7 @@ import type { TestCluster } from "../testing/cluster";
 import { runOnce, type TestDatabase } from "../testing/database";
 import { Dice } from "../testing/dice";
 import type { Actor } from "./actor";
-import { designer, migrator } from "./migrations";
+import { designer, migrator, stopper } from "./migrations";
 import { auditor, purger } from "./purgers";
 import { plainReader, realTimeReader, refresher } from "./readers";
 import { serverProcess } from "./server-process";
@@ -87,7 +87,7 @@ export async function runFaults(
   const actors = [
     ...[1, 2, 3].map((id) => writer(session(), id)),
     ...[refresher, refresher, realTimeReader, plainReader, auditor].map((actor) => actor(session())),
-    ...[migrator, designer, purger].map((actor) => actor(database)),
+    ...[migrator, designer, stopper, purger].map((actor) => actor(database)),
   ];
   await server.start();
   const acting = Promise.all(actors.map(act));
@@ -107,6 +107,7 @@ export async function runFaults(
     await acting;
     await server.kill();
   }
+  await runOnce(database.url, "SELECT tidemark.resume_capture()");
   for (const { gid } of await runOnce(database.url, "SELECT gid FROM pg_prepared_xacts")) {
     await runOnce(database.url, `COMMIT PREPARED '${gid}'`);
   }

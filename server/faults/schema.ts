@@ -15,7 +15,8 @@ const TABLES = `
   CREATE TABLE tickets (writer int, price int);
   CREATE VIEW w_accounts AS TABLE accounts;
   CREATE VIEW w_entries AS TABLE entries;
-  INSERT INTO accounts SELECT writer, 10 * writer + n, n FROM generate_series(1, 3) writer, generate_series(0, 4) n`;
+  INSERT INTO accounts SELECT writer, 10 * writer + n, n FROM generate_series(1, 3) writer, generate_series(0, 4) n;
+  INSERT INTO accounts VALUES (0, 15, 0)`;
 
 /** Each ledger entry replaces the last, so their sum is kept as they are written. */
 const LEDGER_TOTAL = `

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { rm } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
 import { onTestFinished } from "vitest";
@@ -13,7 +14,7 @@ export interface ServerProcess {
 
 /** Bundled, so that it starts in a moment. `onDeath` hears of any exit that kill() did not cause. */
 export async function serverProcess(url: string, onDeath: (output: string) => void): Promise<ServerProcess> {
-  const outfile = path.join(packageRoot, "node_modules/.cache/faults", `maintain.mjs`);
+  const outfile = path.join(packageRoot, "node_modules/.cache/faults", `maintain-${process.pid}.mjs`);
   const entryPoints = [path.join(packageRoot, "server/faults/maintain.ts")];
   await build({
     entryPoints,
@@ -42,6 +43,6 @@ export async function serverProcess(url: string, onDeath: (output: string) => vo
       await exited;
     },
   };
-  onTestFinished(server.kill);
+  onTestFinished(() => server.kill().then(() => rm(outfile)));
   return server;
 }
