@@ -6,11 +6,13 @@ RETURNS tidemark.refresh_stats
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 <<refresh_one>>
 DECLARE
-  view_id integer := tidemark.view_id(view);
+  view_id integer;
   name text := tidemark.qualified_name(view);
   detail text;
   stats tidemark.refresh_stats;
 BEGIN
+  PERFORM tidemark.require_unreplaced(view);
+  view_id := tidemark.view_id(view);
   method := lower(btrim(method));
   IF method NOT IN ('fast', 'force', 'complete') THEN
     RAISE EXCEPTION 'unknown refresh method "%"', method
@@ -43,6 +45,7 @@ BEGIN
     PERFORM tidemark.report_duplicate(view_id, detail);
   WHEN undefined_table THEN
     -- It waited for a swap, after which the name belongs to a view with another id.
+    PERFORM tidemark.require_unreplaced(view);
     IF tidemark.view_name(view_id) IS NOT NULL THEN RAISE; END IF;
     RETURN tidemark.refresh(coalesce(to_regclass(name), tidemark.require_relation(view_id)), method);
   END;

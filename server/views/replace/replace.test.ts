@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { describeError } from "../../errors";
 import { diagnose } from "../../logs/doctor/diagnose";
 import { NEW_ORDER, shop } from "../../testing/shop";
-import { refreshAndCompare } from "../../testing/views";
+import { expectEqualsQuery, refreshAndCompare } from "../../testing/views";
 import { createView } from "../create";
 import { refreshView } from "../refresh";
 import { rebindOrder, rebindView } from "./rebind";
@@ -112,6 +112,21 @@ test("a refresh from SQL that meets the swap goes on to the new view", async () 
   await waits("advisory");
   await gate("COMMIT");
   expect(await refreshing).toEqual([{ view_id: (await replacing).id, method: "fast" }]);
+});
+
+test("a refresh whose snapshot is older than the swap gets a serialization error", async () => {
+  const { db, session } = await shop({ query: SPENT, realTime: true });
+  const old = session();
+  const gate = session();
+  await gate("BEGIN; LOCK sales IN ACCESS SHARE MODE");
+  const stages = [];
+  const replacing = replaceView(db, { name: "sales", query: SPENT }, ({ stage }) => stages.push(stage));
+  await expect.poll(() => stages, { timeout: 30_000 }).toContain("swapping");
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await gate(`${NEW_ORDER}; COMMIT`);
+  await replacing;
+  await expectEqualsQuery(old, "sales", SPENT);
+  await expect(old("SELECT tidemark.refresh('sales')")).rejects.toMatchObject({ code: "40001" });
 });
 
 test("a replacement that cannot work says why, and changes nothing", async () => {
