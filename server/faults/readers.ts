@@ -46,7 +46,11 @@ export function realTimeReader(run: Session): Actor {
       const pause = `SELECT pg_sleep(${dice.pick([0, 0, 0.1])})`;
       // At SERIALIZABLE a write of its own could rightly conflict with the writer's at that level.
       const write = level !== "SERIALIZABLE" && dice.chance(25) ? ownWrite(view) : "";
-      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${write}; ${difference(view)}`);
+      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${write}; ${difference(view)}`).catch((error) => {
+        // After a crash PostgreSQL takes a prepared SERIALIZABLE writer to have had conflicts, and aborts any reader.
+        if (level === "SERIALIZABLE" && error.code === SERIALIZATION_FAILURE) return [];
+        throw error;
+      });
       requireNone(`wrong read of ${view} at ${level}`, rows);
       return "real-time reads";
     },

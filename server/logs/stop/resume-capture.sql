@@ -11,6 +11,8 @@ BEGIN
     UPDATE tidemark.capture_stops s SET phase = 'resumed', phase_xid = pg_current_xact_id()
     WHERE s.log_id = log_id AND s.phase = 'stopped';
     CONTINUE WHEN NOT FOUND;
+    -- A refresh that writes the function takes these two locks in this order.
+    PERFORM FROM tidemark.mlogs l WHERE l.id = log_id FOR NO KEY UPDATE;
     -- The doctor makes a damaged log anew, and until then its readers have that obstacle.
     PERFORM tidemark.write_capture(log_id)
     WHERE tidemark.log_base_table(log_id) IS NOT NULL AND tidemark.log_damage(log_id) IS NULL;
