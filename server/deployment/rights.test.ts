@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { connect, disconnect } from "../database/connect";
+import { runRoundsOnce } from "../maintenance/run-rounds";
 import { testDatabase } from "../testing/database";
 import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../testing/shop";
 import { expectEqualsQuery, refreshAndCompare } from "../testing/views";
@@ -40,6 +41,21 @@ test("a view over tables of two owners is fast while the catalog's owner is a me
   await admin(`GRANT ${crm} TO dba`);
   await dropView(db, "sales");
   expect(await value("SELECT count(*) FROM pg_trigger WHERE tgname ~ '^tidemark'")).toBe(0);
+});
+
+test("the owner of a partitioned table can add partitions, and after a maintenance round so can its next owner", async () => {
+  const { db, run, session, createRole } = await testDatabase();
+  const [first, next] = [await createRole(), await createRole()];
+  const admin = session("postgres");
+  await admin(`CREATE TABLE t (n int, m int) PARTITION BY LIST (n); ALTER TABLE t OWNER TO ${first};
+               GRANT ${first}, ${next} TO dba; GRANT CREATE ON SCHEMA public TO PUBLIC`);
+  await createView(db, { name: "v", query: "SELECT n FROM t" });
+  await createView(db, { name: "wider", query: "SELECT m FROM t" });
+  await session(first)("CREATE TABLE one PARTITION OF t FOR VALUES IN (1); INSERT INTO t VALUES (1)");
+  await admin(`ALTER TABLE t OWNER TO ${next}`);
+  await runRoundsOnce(db);
+  await session(next)("CREATE TABLE two PARTITION OF t FOR VALUES IN (2); INSERT INTO t VALUES (2)");
+  await refreshAndCompare(run, "v", "SELECT n FROM t", "force");
 });
 
 test("a role that was granted the view alone reads it, and neither its tables nor its storage", async () => {

@@ -50,7 +50,9 @@ export function stopper({ session }: TestDatabase): Actor {
     name: "stopper",
     pauseMs: 6000,
     async step(dice) {
-      await run(`SELECT tidemark.stop_capture('${dice.pick(["payments", "entries", "accounts", "events"])}')`);
+      await run(
+        `SELECT tidemark.stop_capture('${dice.pick(["payments", "entries", "accounts", "events"])}')`,
+      );
       await run(`SELECT pg_sleep(${dice.between(0, 200) / 1000}); SELECT tidemark.resume_capture()`);
       return "stops";
     },

@@ -33,7 +33,9 @@ export function refresher(run: Session): Actor {
 }
 
 const ownWrite = (view: string): string =>
-  view === "live_kinds" ? "INSERT INTO events VALUES (0, 1, 0)" : "UPDATE w_accounts SET region = (region + 1) % 5 WHERE writer = 0";
+  view === "live_kinds"
+    ? "INSERT INTO events VALUES (0, 1, 0)"
+    : "UPDATE w_accounts SET region = (region + 1) % 5 WHERE writer = 0";
 
 export function realTimeReader(run: Session): Actor {
   const views = VIEWS.filter(({ realTime }) => realTime).map(({ name }) => name);
@@ -46,11 +48,13 @@ export function realTimeReader(run: Session): Actor {
       const pause = `SELECT pg_sleep(${dice.pick([0, 0, 0.1])})`;
       // At SERIALIZABLE a write of its own could rightly conflict with the writer's at that level.
       const write = level !== "SERIALIZABLE" && dice.chance(25) ? ownWrite(view) : "";
-      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${write}; ${difference(view)}`).catch((error) => {
-        // After a crash PostgreSQL takes a prepared SERIALIZABLE writer to have had conflicts, and aborts any reader.
-        if (level === "SERIALIZABLE" && error.code === SERIALIZATION_FAILURE) return [];
-        throw error;
-      });
+      const rows = await run(`${atOneSnapshot(view, level)}; ${pause}; ${write}; ${difference(view)}`).catch(
+        (error) => {
+          // After a crash PostgreSQL takes a prepared SERIALIZABLE writer to have had conflicts, and aborts any reader.
+          if (level === "SERIALIZABLE" && error.code === SERIALIZATION_FAILURE) return [];
+          throw error;
+        },
+      );
       requireNone(`wrong read of ${view} at ${level}`, rows);
       return "real-time reads";
     },

@@ -38,7 +38,7 @@ BEGIN
     PERFORM tidemark.write_capture(log_id);
     PERFORM tidemark.make_private(format('log_%s_', log_id));
   END IF;
-  PERFORM tidemark.place_triggers(log_id);
+  PERFORM tidemark.place_triggers(log_id), tidemark.lend_capture(log_id);
 
   log_columns := ARRAY(
     SELECT c.log_column FROM unnest(names) WITH ORDINALITY AS wanted (name, n)

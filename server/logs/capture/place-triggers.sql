@@ -23,5 +23,5 @@ BEGIN
     EXECUTE format('ALTER TABLE %s ENABLE %s TRIGGER %I', base,
                    CASE wanted.enabled WHEN 'R' THEN 'REPLICA' WHEN 'A' THEN 'ALWAYS' END, name);
   END LOOP;
-  PERFORM tidemark.make_private(format('log_%s_', log_id));
+  PERFORM tidemark.make_private(format('log_%s_', log_id)), tidemark.lend_capture(log_id);
 END $$;

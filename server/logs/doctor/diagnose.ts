@@ -41,9 +41,13 @@ export interface Finding {
 
 /** Every problem with the views and logs, in the order in which to repair them. It writes nothing. */
 export function diagnose(db: Executor): Promise<Finding[]> {
-  return queryRows<Finding>(
-    db,
-    sql`SELECT code, subject, view_id AS "viewId", log_id AS "logId", message, hint, repair
+  return db.transaction(async (tx) => {
+    // Compiling its many rarely taken branches takes longer than running it.
+    await tx.execute(sql`SET LOCAL jit = off`);
+    return queryRows<Finding>(
+      tx,
+      sql`SELECT code, subject, view_id AS "viewId", log_id AS "logId", message, hint, repair
         FROM tidemark.problems ORDER BY code = 'outdated_plan', log_id NULLS FIRST, code, view_id`,
-  );
+    );
+  });
 }

@@ -9,7 +9,9 @@ test("monitoring at SERIALIZABLE aborts no writer, and calls no stale view fresh
   // One conflict is harmless. A reader of the log would give the writer the second.
   await writer(`${serializable}; TABLE rates`);
   await run(`${serializable}; UPDATE rates SET rate = 2; COMMIT`);
-  expect(await run(`${serializable}; TABLE tidemark.logs; TABLE tidemark.views`)).toMatchObject([{ state: "stale" }]);
+  expect(await run(`${serializable}; TABLE tidemark.logs; TABLE tidemark.views`)).toMatchObject([
+    { state: "stale" },
+  ]);
   await run("COMMIT");
   await writer(`${NEW_ORDER}; COMMIT`);
 });

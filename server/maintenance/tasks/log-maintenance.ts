@@ -19,6 +19,8 @@ async function tidyOnce({ tx, db, id, now }: Step): Promise<StepResult> {
   await db.execute(
     sql`SELECT tidemark.save_fittings(view_id) FROM tidemark.mlog_readers WHERE log_id = ${id}`,
   );
+  // The table may have a new owner.
+  await db.execute(sql`SELECT tidemark.lend_capture(${id}::int)`);
   const look = sql`
     SELECT untidy_since IS NOT NULL AS "wasUntidy", untidy_since <= ${sqlTime(now)} - ${SHOWN_FOR} AS "isDue",
            (SELECT min(code) FROM tidemark.log_findings(id) WHERE code IN ${CLEANED}) AS code
