@@ -1,19 +1,22 @@
 import { setTimeout } from "node:timers/promises";
 import pino from "pino";
 import { startMaintenance } from "../server/maintenance/service";
+import { startMonitoring } from "../server/monitoring/service";
 import { createView } from "../server/views/create";
 import { dropView } from "../server/views/drop";
-import { type Bench, elapsed, type Line, median } from "./harness";
+import { type Bench, type Line, median } from "./harness";
 import { processorMs } from "./processor-time";
+import { addStandIns } from "./stand-ins";
 
 const size = (name: string, usual: number): number => Number(process.env[name] ?? usual);
 const VIEWS = size("BENCH_VIEWS", 200);
 const IDLE_VIEWS = size("BENCH_IDLE_VIEWS", 1000);
+/** Of load on those views, and of rest. Whole minutes take in as many runs of each periodic job. */
 const SECONDS = size("BENCH_SECONDS", 60);
 const RATE = size("BENCH_RATE", 200);
-const SCALE = size("BENCH_SCALE", 10);
+const SCALE = size("BENCH_SCALE", 20);
 const TARGET_SECONDS = 5;
-const VIEWS_PER_IDLE_TABLE = 20;
+const ROUNDS = 3;
 
 const SHAPES = [
   (n: number) =>
@@ -24,32 +27,28 @@ const SHAPES = [
   (n: number) => `SELECT aid, abalance FROM pgbench_accounts WHERE abalance > ${4000 + n}`,
 ];
 
-async function scheduled<Result>({ db }: Bench, work: () => Promise<Result>): Promise<Result> {
-  const maintenance = startMaintenance(db, { logger: pino({ level: "warn" }, process.stderr) });
-  return work().finally(maintenance.stop);
+/** With all that `serve` does in the background. */
+async function serving<Result>({ db, url }: Bench, work: () => Promise<Result>): Promise<Result> {
+  const logger = pino({ level: "warn" }, process.stderr);
+  const maintenance = startMaintenance(db, { logger });
+  const stopMonitoring = startMonitoring({ url, logger, database: "bench", webhooks: [] });
+  return work().finally(() => Promise.all([maintenance.stop(), stopMonitoring()]));
 }
 
-async function load({ pgbench }: Bench, seconds: number, ...options: string[]): Promise<number> {
-  const report = await pgbench(
-    "-n",
-    "-M",
-    "prepared",
-    "-c",
-    "4",
-    "-j",
-    "2",
-    "-T",
-    String(seconds),
-    ...options,
-  );
+async function load({ pgbench }: Bench, seconds: number, options: string): Promise<number> {
+  const report = await pgbench(...`-n -M prepared -c 4 -j 2 -T ${seconds} ${options}`.split(" "));
   return Number(/tps = ([\d.]+)/.exec(report)?.[1]);
 }
 
-/** The percentage of readings, one for each view every half second, that are within target. */
-async function shareWithinTarget({ run }: Bench, until: Promise<unknown>): Promise<number> {
+/** The percentage of readings that are within target: one for each view, five times in each span of the target. */
+async function shareWithinTarget(
+  { run }: Bench,
+  targetSeconds: number,
+  until: Promise<unknown>,
+): Promise<number> {
   const shares: number[] = [];
   const hasEnded = until.then(() => true);
-  while (!(await Promise.race([hasEnded, setTimeout(500, false)]))) {
+  while (!(await Promise.race([hasEnded, setTimeout(targetSeconds * 200, false)]))) {
     const [reading] = await run(
       "SELECT 100 * avg((lag <= target_lag)::integer) AS share FROM tidemark.views",
     );
@@ -58,96 +57,84 @@ async function shareWithinTarget({ run }: Bench, until: Promise<unknown>): Promi
   return shares.reduce((sum, share) => sum + share) / shares.length;
 }
 
-async function* underLoad(bench: Bench): AsyncGenerator<Line> {
+const withinTarget = (what: string, share: number): Line => ({
+  what,
+  unit: "% of the time",
+  tidemark: share,
+  against: "always",
+  reference: 100,
+});
+
+async function* manyViews(bench: Bench): AsyncGenerator<Line> {
+  // A fast refresh costs the same on a larger table, and filling and verifying so many views would not.
+  await bench.pgbench("-i", "-q", "-s", "2");
   const views = Array.from({ length: VIEWS }, (_, n) => ({
     name: `busy${n}`,
     query: SHAPES[n % SHAPES.length]?.(n) ?? "",
   }));
   for (const view of views) await createView(bench.db, { ...view, targetLag: `${TARGET_SECONDS}s` });
-  const share = await scheduled(bench, () =>
-    shareWithinTarget(bench, load(bench, SECONDS, "-R", String(RATE))),
-  );
+  const writing = (): Promise<number> => load(bench, SECONDS, `-R ${RATE}`);
+  const share = await serving(bench, () => shareWithinTarget(bench, TARGET_SECONDS, writing()));
   for (const { name } of views) await bench.verify(name);
   for (const { name } of views) await dropView(bench.db, name);
-  const what = `${VIEWS} views within a ${TARGET_SECONDS} s target, pgbench at ${RATE} tps`;
-  yield { what, unit: "% of the time", tidemark: share, against: "always", reference: 100 };
+  yield withinTarget(`${VIEWS} views within a ${TARGET_SECONDS} s target, pgbench at ${RATE} tps`, share);
 }
 
 async function* writersWithShortLag(bench: Bench): AsyncGenerator<Line> {
+  const { db, run } = bench;
+  await bench.pgbench("-i", "-q", "-s", String(SCALE));
   const query = "SELECT bid, count(*), sum(abalance), avg(abalance) FROM pgbench_accounts GROUP BY bid";
-  const write = (): Promise<number> => load(bench, Math.ceil(SECONDS / 6), "-N");
-  const rounds: { bare: number; tps: number; share: number }[] = [];
-  for (let round = 0; round < 3; round++) {
-    const bare = await write();
-    await createView(bench.db, { name: "totals", query, targetLag: "1s" });
-    const [tps, share] = await scheduled(bench, () => {
+  const write = (): Promise<number> => load(bench, Math.ceil(SECONDS / 12), "-N");
+  const hasPeer = (await run("SELECT FROM pg_available_extensions WHERE name = 'pg_ivm'")).length > 0;
+  if (hasPeer) await run("CREATE EXTENSION pg_ivm");
+  const withPeer = async (): Promise<number> => {
+    await run(`SELECT pgivm.create_immv('peer', '${query}')`);
+    return write().finally(() => run("DROP TABLE peer"));
+  };
+  // The first writes to freshly loaded pages are slower, whoever makes them.
+  await write();
+  const rounds: Record<"no view" | "pg_ivm" | "tps" | "share", number>[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const peers = { "no view": await write(), pg_ivm: hasPeer ? await withPeer() : Number.NaN };
+    await createView(db, { name: "totals", query, targetLag: "1s" });
+    const [tps, share] = await serving(bench, () => {
       const writing = write();
-      return Promise.all([writing, shareWithinTarget(bench, writing)]);
+      return Promise.all([writing, shareWithinTarget(bench, 1, writing)]);
     });
-    rounds.push({ bare, tps, share });
+    rounds.push({ ...peers, tps, share });
     await bench.verify("totals");
-    await dropView(bench.db, "totals");
+    await dropView(db, "totals");
   }
-  const figure = (name: "bare" | "tps" | "share"): number => median(rounds.map((round) => round[name]));
-  yield {
-    what: "pgbench -N, a 1 s lag held",
-    unit: "tps",
-    tidemark: figure("tps"),
-    against: "no view",
-    reference: figure("bare"),
-  };
-  yield {
-    what: "That view within its target",
-    unit: "% of the time",
-    tidemark: figure("share"),
-    against: "always",
-    reference: 100,
-  };
+  const figure = (name: keyof (typeof rounds)[number]): number => median(rounds.map((round) => round[name]));
+  for (const against of hasPeer ? (["no view", "pg_ivm"] as const) : (["no view"] as const)) {
+    const what = "pgbench -N, a 1 s lag held";
+    yield { what, unit: "tps", tidemark: figure("tps"), against, reference: figure(against) };
+  }
+  yield withinTarget("That view within its target", figure("share"));
 }
 
 async function* atRest(bench: Bench): AsyncGenerator<Line> {
-  const statusMs: number[] = [];
-  for (let n = 0; n < IDLE_VIEWS; n++) {
-    const table = `quiet${Math.floor(n / VIEWS_PER_IDLE_TABLE)}`;
-    await bench.run(`CREATE TABLE IF NOT EXISTS ${table} AS SELECT generate_series(1, 100) AS n`);
-    await createView(bench.db, { name: `idle${n}`, query: `SELECT sum(n) FROM ${table} WHERE n <> ${n}` });
-    if (n + 1 !== Math.ceil(IDLE_VIEWS / 10) && n + 1 !== IDLE_VIEWS) continue;
-    await bench.run("VACUUM ANALYZE");
-    const times: number[] = [];
-    for (let round = 0; round < 3; round++) times.push(await elapsed(() => bench.cli("status")));
-    statusMs.push(median(times));
-  }
-  const [few = Number.NaN, many = Number.NaN] = statusMs;
-  yield {
-    what: `status, ${IDLE_VIEWS} views`,
-    unit: "ms",
-    tidemark: many,
-    against: "a tenth of them",
-    reference: few,
-  };
-
-  const usedMs = await scheduled(bench, async () => {
+  await addStandIns(bench.db, 1, IDLE_VIEWS);
+  await bench.run("VACUUM ANALYZE");
+  await bench.run("CHECKPOINT");
+  const usedMs = await serving(bench, async () => {
     // The first rounds of every task run at the start.
-    await setTimeout(SECONDS * 500);
+    await setTimeout(SECONDS * 250);
     const before = await processorMs(bench);
-    await setTimeout(SECONDS * 2000);
+    await setTimeout(SECONDS * 1000);
     return (await processorMs(bench)) - before;
   });
-  const what = `Idle with ${IDLE_VIEWS} views, database included`;
   yield {
-    what,
+    what: `Idle with ${IDLE_VIEWS} views, database included`,
     unit: "% of a core",
-    tidemark: (100 * usedMs) / (SECONDS * 2000),
+    tidemark: (100 * usedMs) / (SECONDS * 1000),
     against: "the target",
     reference: 2,
   };
 }
 
 export async function* scheduler(bench: Bench): AsyncGenerator<Line> {
-  await bench.pgbench("-i", "-q", "-s", String(SCALE));
-  if (VIEWS > 0) {
-    yield* underLoad(bench);
-    yield* writersWithShortLag(bench);
-  }
+  if (VIEWS > 0) yield* manyViews(bench);
+  if (SCALE > 0) yield* writersWithShortLag(bench);
   if (IDLE_VIEWS > 0) yield* atRest(bench);
 }

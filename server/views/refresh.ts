@@ -67,17 +67,18 @@ export async function recordFailure(
     SELECT tidemark.record_failure(${id}::int, ${options.method ?? null}::text, ${code}::text, ${message}::text, ${elapsed}::float8)`);
 }
 
+const idsOf = (views: FoundView[]): SQL => sql`${`{${views.map(({ id }) => id)}}`}::int[]`;
+
 async function upstreamFirst(db: Executor, names: string[], nested: boolean): Promise<FoundView[]> {
-  const ids: number[] = [];
-  for (const name of names) ids.push((await findView(db, name)).id);
+  const views: FoundView[] = [];
+  for (const name of names) views.push(await findView(db, name));
+  if (views.length === 1 && !nested) return views;
   return queryRows(
     db,
     sql`SELECT id, tidemark.view_name(id) AS name
-        FROM unnest(tidemark.upstream_first(${`{${ids}}`}::int[], ${nested}::boolean)) AS id`,
+        FROM unnest(tidemark.upstream_first(${idsOf(views)}, ${nested}::boolean)) AS id`,
   );
 }
-
-const idsOf = (views: FoundView[]): SQL => sql`${`{${views.map(({ id }) => id)}}`}::int[]`;
 
 const RESERVING_PAUSE_MS = 200;
 

@@ -32,6 +32,22 @@ test("two servers sample every log and view once an interval between them", asyn
   ).toEqual([0, 1, 1].map((n) => ({ hours: n, pending_rows: n })));
 });
 
+test("a sample of thousands of views is followed by a longer rest", async () => {
+  const t = await testDatabase();
+  await addSummedTable(t, "a");
+  const clock = new ManualClock();
+  await t.run(`INSERT INTO tidemark.view_samples (view_id, sampled_at)
+               SELECT generate_series(2, 5000), to_timestamp(${clock.time / 1000 - 1})`);
+  for (const series of SERIES)
+    startJob({ db: t.db, clock }, (context) => samplerJob(context, series, 10_000));
+  await clock.asleep(2);
+  const samples = () => t.value("SELECT count(*) FROM tidemark.view_samples WHERE view_id = 1");
+  await clock.advance(28_000);
+  expect(await samples()).toBe(0);
+  await clock.advance(2000);
+  expect(await samples()).toBe(1);
+});
+
 test("the samples of a view that is gone age out like any others", async () => {
   const t = await testDatabase();
   const clock = new ManualClock();

@@ -7,15 +7,21 @@ import type { Job } from "../repeat";
 import { insertSamples, type Series } from "./series";
 import { thinSamples } from "./thin";
 
+/** Large samples come less often, so that an idle server stays idle; but well within SILENCE_SECONDS. */
+const REST_PER_ROW_MS = 30;
+const LONGEST_REST_MS = 30_000;
+
 const minuteOf = (ms: number): number => Math.floor(ms / 60_000);
 
 async function sampleIfDue(tx: Executor, series: Series, now: number, intervalMs: number): Promise<number> {
   // Samples from the future, left by a clock that was set back, must not stop the sampling.
-  const { last } = await queryRow<{ last: string | null }>(
+  const { last, rows } = await queryRow<{ last: string | null; rows: number }>(
     tx,
-    sql`SELECT max(sampled_at) AS last FROM ${series.table} WHERE sampled_at <= ${sqlTime(now)}`,
+    sql`SELECT max(sampled_at) AS last, count(*) AS rows FROM ${series.table}
+        WHERE sampled_at = (SELECT max(sampled_at) FROM ${series.table} WHERE sampled_at <= ${sqlTime(now)})`,
   );
-  const waitMs = last ? Date.parse(last) + intervalMs - now : 0;
+  const restMs = Math.max(intervalMs, Math.min(rows * REST_PER_ROW_MS, LONGEST_REST_MS));
+  const waitMs = last ? Date.parse(last) + restMs - now : 0;
   if (waitMs > 0) return waitMs;
   await tx.execute(sql`SELECT ${AT_A_GLANCE}, set_config('jit', 'off', true)`);
   if (series.shortCut && last && minuteOf(Date.parse(last)) === minuteOf(now)) {

@@ -35,7 +35,9 @@ function viewConditions({ subject, state, reason, lag, target }: ViewHealth): Co
 const views: Source = async (tx) => {
   const rows = await queryRows<ViewHealth>(
     tx,
-    sql`SELECT name AS subject, state, state_reason AS reason, extract(epoch FROM lag) AS lag,
+    // Names take a third of the time, and most views have no condition to name.
+    sql`SELECT CASE WHEN state = 'unusable' OR lag > target_lag THEN name ELSE '' END AS subject,
+               state, state_reason AS reason, extract(epoch FROM lag) AS lag,
                CASE WHEN NOT paused THEN extract(epoch FROM target_lag) END AS target
         FROM tidemark.views`,
   );
