@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { connect, disconnect } from "../server/database/connect";
 import { closedPort } from "../server/testing/closed-port";
-import { startFreezer } from "../server/testing/freezer";
+import { startRelay } from "../server/testing/relay";
 import { createView } from "../server/views/create";
 import { expect, INSTALLED, type TestDatabase } from "./support/fixtures";
 import { addOrders, createOrders, createShop, differingRows, TOTALS } from "./support/shop";
@@ -26,7 +26,7 @@ test("two tabs keep to their own databases, while one database is down and anoth
     db,
     sql: async (text) => Object.values((await db.execute(text))[0] ?? {})[0],
   };
-  const freezer = await startFreezer(shop.url);
+  const relay = await startRelay(shop.url);
   try {
     await createShop(shop);
     await createOrders(stock);
@@ -36,7 +36,7 @@ test("two tabs keep to their own databases, while one database is down and anoth
     const server = await serveWith({
       databases: [
         { name: "down", url: Object.assign(new URL(url), { port: closedPort }).href },
-        { name: "hanging", url: freezer.url },
+        { name: "hanging", url: relay.url },
         { name: "shop", url: shop.url },
         { name: SECOND, url },
       ],
@@ -44,7 +44,7 @@ test("two tabs keep to their own databases, while one database is down and anoth
     await signIn(page, server.url);
     const line = (name: string): ReturnType<typeof row> => row(page, "Databases", name);
     await expect(line("hanging").getByRole("cell").nth(4)).toHaveText("1");
-    freezer.freeze();
+    relay.freeze();
     await expect(line("down")).toContainText("Unreachable");
     await expect(line(SECOND).getByRole("cell").nth(4)).toHaveText("2");
     expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
@@ -94,10 +94,10 @@ test("two tabs keep to their own databases, while one database is down and anoth
 
     await expect(line("hanging")).toContainText("The database does not answer.");
     expect(server.output() + (await page.content())).not.toContain(cluster.password);
-    freezer.thaw();
+    relay.mend();
     await expect(line("hanging").getByRole("cell").nth(4)).toHaveText("1");
   } finally {
-    freezer.close();
+    relay.close();
     await disconnect(db);
   }
 });

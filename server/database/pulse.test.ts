@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { testDatabase } from "../testing/database";
-import { startFreezer } from "../testing/freezer";
+import { startRelay } from "../testing/relay";
 import { Pulse } from "./pulse";
 
 test("slow work is waited for while the database answers", async () => {
@@ -10,16 +10,16 @@ test("slow work is waited for while the database answers", async () => {
 });
 
 test("work on a hanging database is given up, and none starts until it is back", async () => {
-  const freezer = await startFreezer((await testDatabase({ installed: false })).url);
-  onTestFinished(freezer.close);
+  const relay = await startRelay((await testDatabase({ installed: false })).url);
+  onTestFinished(relay.close);
   const onSilence = vi.fn();
-  const pulse = new Pulse(freezer.url, onSilence, { quietMs: 20, answerMs: 500 });
-  freezer.freeze();
+  const pulse = new Pulse(relay.url, onSilence, { quietMs: 20, answerMs: 500 });
+  relay.freeze();
   await expect(pulse.whileAnswering(() => new Promise(() => {}))).rejects.toThrow("does not answer");
   expect(onSilence).toHaveBeenCalledOnce();
   const work = vi.fn(async () => "done");
   await expect(pulse.whileAnswering(work)).rejects.toThrow("does not answer");
   expect(work).not.toHaveBeenCalled();
-  freezer.thaw();
+  relay.mend();
   await expect.poll(() => pulse.whileAnswering(work), { timeout: 30_000 }).toBe("done");
 });

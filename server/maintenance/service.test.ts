@@ -3,9 +3,9 @@ import { installCatalog } from "../catalog/install";
 import { connect, disconnect } from "../database/connect";
 import { setLogPolicy } from "../logs/policy/policy";
 import { type TestDatabase, testDatabase } from "../testing/database";
+import { startRelay } from "../testing/relay";
 import { type Maintenance, startMaintenance } from "./service";
 import { captureLog } from "./testing/fixtures";
-import { startLink } from "./testing/link";
 import { ManualClock } from "./testing/manual-clock";
 import { addConsumedRows, addLag, addSummedTable } from "./testing/sample-views";
 
@@ -91,7 +91,8 @@ test("it waits for the catalog, saying so once, and starts when it is installed"
 
 test("it rides out a database that is down, saying so once", async () => {
   const t = await testDatabase();
-  const link = await startLink(t.url);
+  const link = await startRelay(t.url);
+  onTestFinished(link.close);
   const db = connect(link.url);
   onTestFinished(() => disconnect(db));
   const { clock, lines } = await start({ ...t, db });
