@@ -26,30 +26,35 @@ const ROUTINE_FOLDERS = [
 
 const COMPILER_FOLDERS = ["compiler", "views"];
 
-function readCompiler(server: string): string[] {
-  return COMPILER_FOLDERS.flatMap((folder) =>
-    readdirSync(path.join(server, folder), { recursive: true, encoding: "utf8" })
-      .filter((file) => /(?<!\.test)\.ts$/.test(file))
-      .sort()
-      .map((file) => readFileSync(path.join(server, folder, file), "utf8")),
+const serverFile = (file: string): string => path.join(packageRoot, "server", file);
+
+/** Every command pays for this listing, and readdirSync's own `recursive` asks the system about each file. */
+function filesUnder(folder: string): string[] {
+  return readdirSync(serverFile(folder), { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? filesUnder(`${folder}/${entry.name}`) : `${folder}/${entry.name}`,
   );
 }
+
+const read = (file: string): string => readFileSync(serverFile(file), "utf8");
 
 let cached: InstallFiles | undefined;
 
 export function readInstallFiles(): InstallFiles {
   if (cached) return cached;
-  const server = path.join(packageRoot, "server");
-  const files = readdirSync(server, { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".sql") && ROUTINE_FOLDERS.includes(file.split(path.sep)[0] ?? ""))
-    .sort((a, b) => Number(a.endsWith(".view.sql")) - Number(b.endsWith(".view.sql")) || (a < b ? -1 : 1));
-  const routines = files.map((file) => readFileSync(path.join(server, file), "utf8").trim());
+  const routines = ROUTINE_FOLDERS.flatMap(filesUnder)
+    .filter((file) => file.endsWith(".sql"))
+    .sort((a, b) => Number(a.endsWith(".view.sql")) - Number(b.endsWith(".view.sql")) || (a < b ? -1 : 1))
+    .map((file) => read(file).trim());
+  const compiler = COMPILER_FOLDERS.flatMap(filesUnder)
+    .filter((file) => /(?<!\.test)\.ts$/.test(file))
+    .sort()
+    .map(read);
   const migrations = readMigrationFiles({ migrationsFolder: path.join(packageRoot, "drizzle") });
   cached = {
     migrations: migrations.map((migration) => migration.sql.join("").trim()),
     routines,
     routinesHash: createHash("sha256")
-      .update([...routines, ...readCompiler(server)].join("\n"))
+      .update([...routines, ...compiler].join("\n"))
       .digest("hex"),
   };
   return cached;
