@@ -18,7 +18,7 @@ BEGIN
       UNION ALL
       SELECT oid, 'SCHEMA tidemark', nspowner, nspacl FROM pg_namespace WHERE nspname = 'tidemark' AND prefix = ''
     ) AS o (oid, name, owner, acl), aclexplode(o.acl) AS a
-    WHERE a.grantee <> o.owner AND o.oid <> ALL (spared) GROUP BY 1, 2, 3
+    WHERE a.grantee <> o.owner AND o.oid NOT IN (SELECT unnest(spared)) GROUP BY 1, 2, 3
   LOOP
     IF given.only_reads THEN
       -- What tidemark.lend_storage() gave.

@@ -29,7 +29,7 @@ function catalogReads(db) {
       );
     const before = await soFar();
     await explainQuery(tx, SALES);
-    await register(tx, { name: "brief", query: SALES }, await readQuery(SALES));
+    await register(tx, { name: "brief", query: SALES, realTime: true }, await readQuery(SALES));
     const view = await findView(tx, "brief");
     await callRefresh(tx, view, {});
     await removeView(tx, view.id);

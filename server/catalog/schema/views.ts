@@ -79,6 +79,8 @@ export const mviews = tidemark.table(
   },
   (table) => [
     index("mviews_relation").on(table.relation),
+    index("mviews_source").on(table.sourceId),
+    index("mviews_unfinished").on(table.id).where(sql`${table.isUnfinished}`),
     check("mviews_stats_level", sql`${table.statsLevel} IN ('none', 'typical', 'advanced')`),
     check("mviews_log_kind", sql`${table.logKind} IN ('commit-scn', 'timestamp')`),
     check("mviews_one_schedule", sql`${table.targetLag} IS NULL OR ${table.cron} IS NULL`),
