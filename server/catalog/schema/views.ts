@@ -113,7 +113,8 @@ export const mviewStates = tidemark.table("mview_states", {
   fittings: jsonb(),
   /** Recent timings, from which FORCE chooses its method. */
   completeMs: doublePrecision(),
-  fastMsPerRow: doublePrecision(),
+  fastMs: doublePrecision().notNull().default(0),
+  fastRows: doublePrecision().notNull().default(0),
   /** How long its last refresh took, whatever the statistics level. */
   lastMs: doublePrecision(),
   /** Scans of its storage by its own refreshes. The rest of what PostgreSQL counts are readers'. */

@@ -1,4 +1,5 @@
 import type { Aggregate, AggregateCall } from "../operators";
+import { SUM_TYPES } from "./condense";
 import type { Emitter } from "./emitter";
 import { type Field, inexactText, ownField } from "./fields";
 import { renderCall } from "./render";
@@ -25,7 +26,6 @@ export interface GroupState {
   alsoGrouped: string[];
 }
 
-const SUM_TYPES: Record<string, string> = { int2: "int8", int4: "int8", int8: "numeric" };
 const ADDED = "FILTER (WHERE w > 0)";
 const REMOVED = "FILTER (WHERE w < 0)";
 

@@ -3,7 +3,7 @@ import { GROUP_ROWS, groupState, type State } from "./aggregate-states";
 import type { Emitter } from "./emitter";
 import { byEquality, type Field, names, ownField } from "./fields";
 import type { Rule } from "./maintenance";
-import { rowsOf, whenAny } from "./program";
+import { rowsOf } from "./program";
 import { groupBy, list, unionAll } from "./render";
 import { rowsWithKeys } from "./restrict";
 import { asChanges, changeFields, matching, storedRows } from "./store";
@@ -81,20 +81,16 @@ export function aggregateRule(emitter: Emitter, operator: Aggregate, isRead: boo
            FROM (${rowsOf(merged)}) m JOIN (${storedRows(store)}) s USING (tid) WHERE ${isRead} OR NOT (${isUpdated})`,
         ),
       ];
-      if (states.some(({ stale }) => stale)) {
-        const stale = program.compute(
-          [...keys, ownField("is_stale", "bool")],
-          `SELECT ${list(names(keys), "is_stale")} FROM (${rowsOf(merged)}) m WHERE is_stale`,
-        );
-        const reread = groupsOf(rowsWithKeys(emitter, operator.input, keys, stale));
-        terms.push(
-          whenAny(
-            [stale],
-            changed(`SELECT *, 'insert'::text AS action, NULL::tid AS tid FROM (${reread}) g`),
-          ),
-        );
-      }
-      return program.compute(changeFields(store), unionAll(terms));
+      const added = program.compute(changeFields(store), unionAll(terms));
+      if (!states.some(({ stale }) => stale)) return added;
+
+      const stale = program.compute(
+        [...keys, ownField("is_stale", "bool")],
+        `SELECT ${list(names(keys), "is_stale")} FROM (${rowsOf(merged)}) m WHERE is_stale`,
+      );
+      const reread = groupsOf(rowsWithKeys(emitter, operator.input, keys, stale));
+      const inserted = changed(`SELECT *, 'insert'::text AS action, NULL::tid AS tid FROM (${reread}) g`);
+      return program.compute(changeFields(store), unionAll([rowsOf(added), inserted]), { needsAll: [stale] });
     },
   };
 }

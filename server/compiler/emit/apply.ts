@@ -1,6 +1,7 @@
 import type { Apply } from "../operators";
+import { condense } from "./condense";
 import type { Emitter } from "./emitter";
-import { byImage, condense, ownField, WEIGHT } from "./fields";
+import { byImage, ownField, WEIGHT } from "./fields";
 import type { Rule } from "./maintenance";
 import { rowsOf } from "./program";
 import { conjunction, list, renderApply, unionAll } from "./render";

@@ -2,12 +2,14 @@ import type { ColumnType } from "../facts";
 import type { ColumnId, Operator } from "../operators";
 import type { Types } from "../probe/probe-types";
 import { required } from "../syntax/tree";
-import { condense, type Field, names, typedNull, WEIGHT } from "./fields";
+import { asSummed, condense } from "./condense";
+import { type Field, names, typedNull, WEIGHT } from "./fields";
 import { joinDelta } from "./join";
 import { layOut, type StoredChain } from "./layout";
 import { type Maintenance, maintenanceOf } from "./maintenance";
 import { type Batch, Program, rowsOf } from "./program";
 import { type Inputs, list, renderLinear, renderOperator } from "./render";
+import { summedColumns } from "./summed-columns";
 import { thresholdDelta } from "./threshold";
 
 /**
@@ -29,6 +31,7 @@ export class Emitter implements Inputs {
   readonly stores = new Map<Operator, Maintenance>();
   readonly chains: Map<Operator, StoredChain>;
   private readonly deltas = new Map<Operator, Delta>();
+  private readonly summed: Set<ColumnId>;
 
   constructor(
     readonly root: Operator,
@@ -36,6 +39,7 @@ export class Emitter implements Inputs {
     prefix: string,
     resultTypes: ColumnType[],
   ) {
+    this.summed = summedColumns(root);
     this.chains = layOut(root);
     for (const [top, chain] of this.chains) {
       const table = `tidemark.${prefix}_${top === root ? "result" : `store${this.stores.size + 1}`}`;
@@ -49,6 +53,11 @@ export class Emitter implements Inputs {
 
   fields(ids: ColumnId[]): Field[] {
     return ids.map((id) => this.field(id));
+  }
+
+  /** As fields(), in a delta. */
+  deltaFields(ids: ColumnId[]): Field[] {
+    return this.fields(ids).map((field) => (this.summed.has(field.name) ? asSummed(field) : field));
   }
 
   nullLike(id: ColumnId): string {
@@ -74,12 +83,12 @@ export class Emitter implements Inputs {
     const { query, isCondensed } = this.delta(operator);
     return isCondensed && columns.length === operator.columns.length
       ? query
-      : condense(this.fields(columns), query);
+      : condense(this.deltaFields(columns), query);
   }
 
   deltaBatch(operator: Operator): Batch {
     const delta = this.delta(operator);
-    delta.batch ??= this.program.compute([...this.fields(operator.columns), WEIGHT], delta.query);
+    delta.batch ??= this.program.compute([...this.deltaFields(operator.columns), WEIGHT], delta.query);
     delta.query = rowsOf(delta.batch);
     return delta.batch;
   }
@@ -93,7 +102,7 @@ export class Emitter implements Inputs {
   }
 
   private computeDelta(operator: Operator): Delta {
-    const fields = this.fields(operator.columns);
+    const fields = this.deltaFields(operator.columns);
     if (this.stores.has(operator)) {
       const weighted = `SELECT ${list(names(fields), "CASE WHEN action IN ('insert', 'update') THEN 1 ELSE -1 END AS w")}
         FROM (${rowsOf(this.maintain(operator))}) c WHERE shown`;

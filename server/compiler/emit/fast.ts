@@ -1,8 +1,8 @@
 import { quoteLiteral } from "../../database/quote";
 import { atOneSnapshot, settingClauses, type Target } from "./definitions";
-import { REFRESH_NOTES } from "./notes";
+import { refreshNotes } from "./notes";
 import type { Batch, Program, Step } from "./program";
-import { LOG_VARIABLES, type Logs, PLANNING, type StepWriter } from "./steps";
+import { type Logs, PLANNING, STEP_VARIABLES, type StepWriter } from "./steps";
 
 /** A STABLE function cannot see writes made after it began, so a stage ends with each write to a store. */
 function stagesOf(program: Program): Step[][] {
@@ -21,6 +21,7 @@ const readIn = (stage: Step[]): Batch[] =>
 /** The functions that run the steps of a fast refresh, and the rule that runs those. */
 export function driverObjects(target: Target, steps: StepWriter, logs: Logs): string[] {
   const { prefix, viewId } = target;
+  const notes = refreshNotes(viewId);
   const stages = stagesOf(steps.program);
   const functions = stages.map((stage, index) => {
     const later = readIn(stages.slice(index + 1).flat());
@@ -33,7 +34,7 @@ export function driverObjects(target: Target, steps: StepWriter, logs: Logs): st
         (batch) =>
           `${cursor(batch)} FETCH FIRST FROM handover INTO ${batch.name};${later.includes(batch) ? "" : " CLOSE handover;"}`,
       ),
-      ...stage.map((step) => steps.statement(step, logs, REFRESH_NOTES)),
+      ...stage.map((step) => steps.statement(step, logs, notes)),
       ...madeIn(stage)
         .filter((batch) => later.includes(batch))
         .map((batch) => `${cursor(batch)} OPEN handover SCROLL FOR SELECT ${batch.name};`),
@@ -41,9 +42,9 @@ export function driverObjects(target: Target, steps: StepWriter, logs: Logs): st
     const variables = [...inherited, ...madeIn(stage)].map((batch) => steps.declaration(batch));
     const body = [
       "DECLARE",
-      ...LOG_VARIABLES,
+      ...STEP_VARIABLES,
       "handover refcursor;",
-      ...REFRESH_NOTES.variables,
+      ...notes.variables,
       ...variables,
       "BEGIN",
       ...statements,

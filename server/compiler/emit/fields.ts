@@ -4,6 +4,8 @@ import { groupBy, list } from "./render";
 /** A typed column of generated SQL. */
 export interface Field extends ColumnType {
   name: string;
+  /** In a delta, for a column of which only the total matters: the built-in type that it has in its table. */
+  summedFrom?: string | null;
 }
 
 /** A column of Tidemark's own, of a built-in type. */
@@ -55,24 +57,14 @@ export function image(fields: Field[], alias?: string): string[] {
 }
 
 /** Groups identical rows, whatever their types. */
-export function groupByImage(
-  fields: Field[],
-  aggregates: string[],
-  from: string,
-  having = "count(*) > 0",
-): string {
+export function groupByImage(fields: Field[], aggregates: string[], from: string): string {
   const isGroupable = (field: Field): boolean =>
     field.equalMeansIdentical || GROUPABLE.includes(field.builtIn ?? "");
   const values = fields.map((field) =>
     isGroupable(field) ? field.name : `tidemark.any_value(i.${field.name}) AS ${field.name}`,
   );
   const keys = [...names(fields.filter(isGroupable), "i"), ...inexactText(fields, "i")];
-  return `SELECT ${list(values, aggregates)} FROM (${from}) i ${groupBy(keys)} HAVING ${having}`;
-}
-
-/** Sums the weights of identical rows, and drops those that cancel. */
-export function condense(fields: Field[], weighted: string): string {
-  return groupByImage(fields, ["sum(w)::int8 AS w"], weighted, "sum(w) <> 0");
+  return `SELECT ${list(values, aggregates)} FROM (${from}) i ${groupBy(keys) || "HAVING count(*) > 0"}`;
 }
 
 /** How a store finds rows: by a hash in an index, since values may be NULL or too large for one. */

@@ -1,8 +1,9 @@
 import type { Node } from "libpg-query";
-import type { Join } from "../operators";
+import type { ColumnId, Join } from "../operators";
 import { columnsIn, comparisonBetween } from "../syntax/columns";
+import { condense } from "./condense";
 import { batchDelta, type Delta, type Emitter } from "./emitter";
-import { condense, type Field, WEIGHT } from "./fields";
+import { WEIGHT } from "./fields";
 import { partnerDelta } from "./partners";
 import { type Batch, rowsOf, whenAny } from "./program";
 import { conjunction, list, unionAll } from "./render";
@@ -20,24 +21,25 @@ export function splitCondition({ on, left, right }: Join): { early: Node[]; late
 }
 
 interface Pairing {
-  fields: Field[];
+  columns: ColumnId[];
   /** Joins rows or changes of the two sides by the early part of the condition. */
   term(left: string, right: string, weight: string): string;
   late: Node[];
 }
 
-export function pairing(emitter: Emitter, join: Join): Pairing {
+export function pairing(join: Join): Pairing {
   const { early, late } = splitCondition(join);
   const needed = [...join.columns, ...columnsIn(late)];
   const columns = [...join.left.columns, ...join.right.columns].filter((id) => needed.includes(id));
   const term = (first: string, second: string, weight: string): string =>
     `SELECT ${list(columns, `${weight} AS w`)} FROM (${first}) l JOIN (${second}) r ON ${conjunction(early)}`;
-  return { fields: emitter.fields(columns), term, late };
+  return { columns, term, late };
 }
 
 /** Δ(L ⋈ R) = ΔL ⋈ R + L ⋈ ΔR − ΔL ⋈ ΔR, which needs only the present L and R. */
 function pairsDelta(emitter: Emitter, join: Join, left: Batch, right: Batch): Delta {
-  const { fields, term, late } = pairing(emitter, join);
+  const { columns, term, late } = pairing(join);
+  const fields = emitter.deltaFields(columns);
   const terms = emitter.program.compute(
     [...fields, WEIGHT],
     unionAll([

@@ -1,7 +1,8 @@
 import type { Join } from "../operators";
 import { columnsIn } from "../syntax/columns";
+import { condense } from "./condense";
 import type { Emitter } from "./emitter";
-import { condense, type Field, groupByImage, image, names, ownField, WEIGHT } from "./fields";
+import { type Field, groupByImage, image, names, ownField, WEIGHT } from "./fields";
 import { splitCondition } from "./join";
 import { type Batch, rowsOf, whenAny } from "./program";
 import { conjunction, list, unionAll } from "./render";

@@ -1,8 +1,9 @@
 import { quoteLiteral } from "../../database/quote";
 import type { Scan } from "../operators";
 import { required } from "../syntax/tree";
+import { alikeGroups, netRows } from "./condense";
 import { columnDefinitions } from "./definitions";
-import { condense, names } from "./fields";
+import { names } from "./fields";
 import type { Notes } from "./notes";
 import type { Batch, Program, Step } from "./program";
 import { list } from "./render";
@@ -19,27 +20,39 @@ export type Logs = Map<string, LogBinding>;
 
 /** The settings of a function that runs steps. */
 export const PLANNING = {
-  // Makes each batch a constant to the planner.
-  plan_cache_mode: "force_custom_plan",
+  // Each step chooses its own, which this undoes when the function returns.
+  plan_cache_mode: "auto",
   // Past these limits a delta would be joined last, to a join of whole tables.
   join_collapse_limit: "30",
   from_collapse_limit: "30",
 };
 
-/** What reading a log needs declared, beside the position `since`. */
-export const LOG_VARIABLES = ["consumed smallint[];", "bound tidemark.log_position;"];
+/** What steps need declared, beside their batches and the position `since`. */
+export const STEP_VARIABLES = [
+  "consumed smallint[]; bound tidemark.log_position; planning text;",
+  "log_rows bigint; inserts bigint; net_rows bigint; is_doubtful boolean;",
+];
+
+/** Up to this many rows, a step that reads no table of the user's is as well served by a plan made earlier. */
+const FEW_ROWS = 100;
+
+/** A plan made for this run has each batch and position as a constant. */
+const planFor = (mayKeepPlan: string): string =>
+  `planning := set_config('plan_cache_mode', CASE WHEN ${mayKeepPlan} THEN 'force_generic_plan' ELSE 'force_custom_plan' END, true);`;
 
 export const logOf = (logs: Logs, scan: Scan): LogBinding => required(logs.get(scan.table.sqlName));
 
 export function seekLog({ logId }: LogBinding): string {
-  return `consumed := tidemark.consumed_stones(${logId}, since);
-  bound := tidemark.in_log(${logId}, since);`;
+  return `${planFor("true")}
+  consumed := tidemark.consumed_stones(${logId}, since);
+  bound := tidemark.in_log(${logId}, since);
+  ${planFor("false")}`;
 }
 
 /** A scan's changes as they were logged. It follows seekLog(). */
 export function pendingRows(scan: Scan, log: LogBinding, consumed = "consumed", bound = "bound"): string {
   const logged = scan.columns.map((id) => `${log.columns.get(required(scan.names[id]))} AS ${id}`);
-  return `SELECT ${list(logged, "weight AS w")} FROM tidemark.log_${log.logId}
+  return `SELECT ${list(logged, "weight AS w", "op", scan.table.isPartitioned ? "partition" : [])} FROM tidemark.log_${log.logId}
     WHERE stone <> ALL (${consumed}) AND tidemark.is_pending(xid, seq, ${bound})`;
 }
 
@@ -94,8 +107,12 @@ export class StepWriter {
     const inputNames = inputs.map(({ name }) => name);
     const query = (given: string[]): string =>
       `SELECT r FROM tidemark.${this.prefix}_${batch.name}(${given.join(", ")}) r`;
+    const readsTables = always || [...logs.keys()].some((table) => step.query.includes(table));
+    const rowCount = inputNames.map((name) => `cardinality(${name})`).join(" + ") || "0";
     const call = notes.timed(
-      `${batch.name} := ARRAY(${query(inputNames)});`,
+      `${planFor(readsTables ? "false" : `${rowCount} <= ${FEW_ROWS}`)}
+  ${batch.name} := ARRAY(${query(inputNames)});
+  ${readsTables ? notes.grew(batch) : ""}`,
       `${batch.name}: compute from ${list(inputNames) || "what is not logged"}`,
       batch,
       `format(${list(quoteLiteral(query(inputs.map(() => "%L"))), inputNames)})`,
@@ -105,13 +122,24 @@ export class StepWriter {
     return always ? call : `IF ${inputs.map(hasRows).join(" OR ") || "false"} THEN ${call} END IF;`;
   }
 
+  /** Counts the log's rows in the same pass that condenses them. */
   private readLog(batch: Batch, scan: Scan, log: LogBinding, notes: Notes): string {
-    const changes = (...position: string[]): string =>
-      condense(batch.fields.slice(0, -1), pendingRows(scan, log, ...position));
-    const read = `${batch.name} := ARRAY(SELECT ROW(${list(names(batch.fields))})::${this.typeOf(batch)} FROM (${changes()}) d);`;
+    const fields = batch.fields.slice(0, -1);
+    const isStray = `partition NOT IN (SELECT relid::oid FROM pg_partition_tree(tidemark.log_base_table(${log.logId})))`;
+    const tallies = [
+      "count(*) AS n",
+      "count(*) FILTER (WHERE op = 'I') AS added",
+      `bool_or(w = 0${scan.table.isPartitioned ? ` OR ${isStray}` : ""}) AS has_doubt`,
+    ];
+    const groups = (...position: string[]): string =>
+      alikeGroups(fields, pendingRows(scan, log, ...position), tallies);
+    const read = `WITH groups AS MATERIALIZED (${groups()})
+  SELECT ARRAY(SELECT ROW(${list(names(batch.fields))})::${this.typeOf(batch)} FROM (${netRows(fields, "TABLE groups")}) d),
+    coalesce(sum(n), 0), coalesce(sum(added), 0), coalesce(sum(w), 0), bool_or(has_doubt)
+  INTO ${batch.name}, log_rows, inserts, net_rows, is_doubtful FROM groups;`;
     const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
     return `${seekLog(log)}
-  ${notes.timed(read, label, batch, `${quoteLiteral(changes("$1", "$2"))}, consumed, bound`)}
-  ${notes.condensed(log.logId, batch)}`;
+  ${notes.timed(read, label, batch, `${quoteLiteral(groups("$1", "$2"))}, consumed, bound`)}
+  ${notes.read(log.logId, batch)}`;
   }
 }

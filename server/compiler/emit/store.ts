@@ -62,12 +62,11 @@ export function difference(store: Store, stored: string, wanted: string): string
     store.fields,
     ["sum(w) AS w", "array_agg(tid) FILTER (WHERE w < 0) AS tids"],
     weighted,
-    "sum(w) <> 0",
   );
   return asChanges(
     store,
     `SELECT CASE WHEN w < 0 THEN 'delete' ELSE 'insert' END AS action, tids[copy] AS tid, ${columns}
-     FROM (SELECT *, generate_series(1, abs(w)) AS copy FROM (${net}) net) copies`,
+     FROM (SELECT *, generate_series(1, abs(w)) AS copy FROM (${net}) net WHERE w <> 0) copies`,
   );
 }
 

@@ -1,7 +1,8 @@
 import type { Threshold } from "../operators";
 import { printExpression } from "../syntax/text";
+import { condense } from "./condense";
 import { batchDelta, type Delta, type Emitter } from "./emitter";
-import { condense, WEIGHT } from "./fields";
+import { WEIGHT } from "./fields";
 import { arrayOf, rowsOf, whenAny } from "./program";
 import { renderThreshold, unionAll } from "./render";
 

@@ -1,5 +1,6 @@
+import { condense } from "../emit/condense";
 import type { Emitter } from "../emit/emitter";
-import { condense, typedNull } from "../emit/fields";
+import { typedNull } from "../emit/fields";
 import { pairing } from "../emit/join";
 import { conjunction, type Inputs, list, renderLinear, renderOperator, unionAll } from "../emit/render";
 import { inputsFirst, type Join, type Operator, type Scan } from "../operators";
@@ -30,9 +31,9 @@ export function inlineDelta(emitter: Emitter, top: Operator, pending: Map<Scan, 
 
   function innerJoinDelta(join: Join): string {
     const { left, right } = join;
-    const { fields, term, late } = pairing(emitter, join);
+    const { columns, term, late } = pairing(join);
     const pairs = condense(
-      fields,
+      emitter.fields(columns),
       unionAll([
         `${term(deltaOf(left), emitter.rows(right), "l.w")} WHERE ${hasChanged(left)}`,
         `${term(emitter.rows(left), deltaOf(right), "r.w")} WHERE ${hasChanged(right)}`,

@@ -1,5 +1,6 @@
+import { condense } from "../emit/condense";
 import type { Emitter } from "../emit/emitter";
-import { byEquality, condense, names } from "../emit/fields";
+import { byEquality, names } from "../emit/fields";
 import { list, unionAll } from "../emit/render";
 import type { Store } from "../emit/store";
 import { originOf } from "../lineage";

@@ -4,7 +4,7 @@ import { Emitter } from "../emit/emitter";
 import { NO_NOTES } from "../emit/notes";
 import { type Batch, rowsOf, whenAny } from "../emit/program";
 import { list, unionAll } from "../emit/render";
-import { LOG_VARIABLES, type Logs, PLANNING, type StepWriter } from "../emit/steps";
+import { type Logs, PLANNING, STEP_VARIABLES, type StepWriter } from "../emit/steps";
 import type { Operator } from "../operators";
 import { required } from "../syntax/tree";
 
@@ -47,7 +47,7 @@ export function readerFunction(
   const text = [
     "DECLARE",
     `since tidemark.log_position := tidemark.position_to_read(key, ${target.viewId});`,
-    ...LOG_VARIABLES,
+    ...STEP_VARIABLES,
     ...variables,
     "BEGIN",
     body,

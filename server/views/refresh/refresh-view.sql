@@ -28,7 +28,7 @@ BEGIN
     before := tidemark.rows_written(result);
     BEGIN
       EXECUTE format('INSERT INTO tidemark.v%s_fast VALUES ($1, $2)', view_id) USING state.position, method = 'force';
-      log_rows := current_setting('tidemark.log_rows');
+      log_rows := (SELECT coalesce(sum((value -> 'log_rows')::bigint), 0) FROM jsonb_each(current_setting('tidemark.changes')::jsonb));
     EXCEPTION
       WHEN SQLSTATE 'TM001' THEN
         reason := SQLERRM;
@@ -57,11 +57,7 @@ BEGIN
   END IF;
 
   duration_ms := 1000 * extract(epoch FROM clock_timestamp() - started_at);
-  IF log_rows IS NULL THEN
-    UPDATE tidemark.mview_states s SET complete_ms = duration_ms WHERE s.view_id = view_id;
-  ELSIF log_rows >= 2000 THEN
-    UPDATE tidemark.mview_states s SET fast_ms_per_row = duration_ms / log_rows WHERE s.view_id = view_id;
-  END IF;
+  PERFORM tidemark.learn_cost(view_id, log_rows, 1000 * extract(epoch FROM clock_timestamp() - coalesce(completed_from, started_at)));
   SELECT view_id, started_at, CASE WHEN log_rows IS NULL THEN 'complete' ELSE 'fast' END, reason, tidemark.scn(s.position),
          tidemark.scn(state.position), duration_ms, log_rows, after.added - before.added, after.removed - before.removed
   INTO stats.view_id, stats.started_at, stats.method, stats.reason, stats.refresh_scn,

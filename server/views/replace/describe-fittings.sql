@@ -5,13 +5,14 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   relation oid := tidemark.view_relation(view_id);
   definition oid := tidemark.view_definition(view_id);
+  comments jsonb := (SELECT jsonb_object_agg(objsubid, description) FROM pg_description WHERE objoid = relation AND classoid = 'pg_class'::regclass);
 BEGIN
   RETURN (
     SELECT jsonb_build_object(
-      'name', tidemark.qualified_name(c.oid), 'owner', c.relowner::regrole::text, 'comment', obj_description(c.oid, 'pg_class'),
+      'name', tidemark.qualified_name(c.oid), 'owner', c.relowner::regrole::text, 'comment', comments -> '0',
       'columns', (
         SELECT jsonb_agg(jsonb_build_object(
-          'name', a.attname, 'comment', col_description(c.oid, a.attnum),
+          'name', a.attname, 'comment', comments -> a.attnum::text,
           'in_query', coalesce((SELECT q.attname::text FROM pg_attribute q WHERE q.attrelid = definition AND q.attnum = a.attnum),
                                saved -> 'columns' -> a.attnum - 1 ->> 'in_query', a.attname)) ORDER BY a.attnum)
         FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attnum > 0),

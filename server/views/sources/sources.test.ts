@@ -151,11 +151,11 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
   const { run, check } = await shop();
   const manyChanges = "INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1, 20000) n";
   for (const [timings, method, reason] of [
-    ["complete_ms = 1000, fast_ms_per_row = 0.01", "fast", null],
+    ["complete_ms = 1000, fast_ms = 1, fast_rows = 100", "fast", null],
     [
-      "complete_ms = 100, fast_ms_per_row = 0.01",
+      "complete_ms = 100, fast_ms = 1, fast_rows = 100",
       "complete",
-      expect.stringMatching(/20000 log rows.*200 ms.*100 ms/),
+      expect.stringMatching(/\d{5} changes.*\d{3} ms.*100 ms/),
     ],
   ]) {
     await run(`${manyChanges}; UPDATE tidemark.mview_states SET ${timings}`);

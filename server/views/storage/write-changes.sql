@@ -1,7 +1,7 @@
 -- Applies the changes that a fast refresh computed for one store. VOLATILE, so that the STABLE function
 -- which holds the refresh's snapshot can call it.
 CREATE OR REPLACE FUNCTION tidemark.write_changes(store regclass, columns text, changes anyarray) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET client_min_messages = error AS $$
 DECLARE
   tally record;
   deleted bigint;
@@ -34,5 +34,9 @@ BEGIN
 
   IF tally.inserts > 0 THEN
     EXECUTE format(insert_rows, store, columns, 'insert') USING changes;
+    -- Sessions keep plans that read the store. Once it has doubled they are made again, whatever autovacuum does.
+    IF pg_relation_size(store) / current_setting('block_size')::integer > (SELECT 2 * relpages + 4 FROM pg_catalog.pg_class WHERE oid = store) THEN
+      PERFORM tidemark.settle_store(store, '{}');
+    END IF;
   END IF;
 END $$;
