@@ -29,7 +29,7 @@ export const PLANNING = {
 
 /** What steps need declared, beside their batches and the position `since`. */
 export const STEP_VARIABLES = [
-  "consumed smallint[]; bound tidemark.log_position; planning text;",
+  "sought record; consumed smallint[]; bound tidemark.log_position; planning text;",
   "log_rows bigint; inserts bigint; net_rows bigint; is_doubtful boolean;",
 ];
 
@@ -44,8 +44,9 @@ export const logOf = (logs: Logs, scan: Scan): LogBinding => required(logs.get(s
 
 export function seekLog({ logId }: LogBinding): string {
   return `${planFor("true")}
-  consumed := tidemark.consumed_stones(${logId}, since);
-  bound := tidemark.in_log(${logId}, since);
+  sought := tidemark.seek_log(${logId}, since);
+  consumed := sought.consumed;
+  bound := sought.bound;
   ${planFor("false")}`;
 }
 
@@ -138,8 +139,14 @@ export class StepWriter {
     coalesce(sum(n), 0), coalesce(sum(added), 0), coalesce(sum(w), 0), bool_or(has_doubt)
   INTO ${batch.name}, log_rows, inserts, net_rows, is_doubtful FROM groups;`;
     const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
-    return `${seekLog(log)}
-  ${notes.timed(read, label, batch, `${quoteLiteral(groups("$1", "$2"))}, consumed, bound`)}
+    const isOnlyLog = this.program.steps.filter(({ kind }) => kind === "read").length === 1;
+    return `IF ${isOnlyLog ? "true" : `tidemark.may_be_pending(${log.logId}, since)`} THEN
+    ${seekLog(log)}
+    ${notes.timed(read, label, batch, `${quoteLiteral(groups("$1", "$2"))}, consumed, bound`)}
+  ELSE
+    log_rows := 0; inserts := 0; net_rows := 0; is_doubtful := false;
+  END IF;
+  ${planFor("true")}
   ${notes.read(log.logId, batch)}`;
   }
 }

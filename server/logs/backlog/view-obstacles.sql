@@ -23,7 +23,7 @@ BEGIN
     WHERE (view_ids IS NULL OR v.id = ANY (view_ids))
       AND s.last_refresh_at IS NOT NULL AND v.holds_logs AND (held.logs > 0 OR v.changes_unlogged)
       AND (inspected IS NULL OR v.id = ANY (inspected) OR s.fingerprint IS NULL OR NOT held.is_kept)
-    GROUP BY s.fingerprint, CASE WHEN s.fingerprint IS NULL THEN v.id END, s.released_because, held.is_kept,
+    GROUP BY s.fingerprint - 'watched', CASE WHEN s.fingerprint IS NULL THEN v.id END, s.released_because, held.is_kept,
              v.compiled_shape, v.compiled_by, v.logs_read - held.logs, v.changes_unlogged
   LOOP
     reason := tidemark.complete_refresh_reason(alike[1]);

@@ -9,7 +9,7 @@
 -- possible while only `merged_logs` have pending rows, and they remove at most `most_removed`.
 CREATE OR REPLACE FUNCTION tidemark.way_to_read(
   key uuid, view_id integer, jit_suspended boolean, settings jsonb, merged_logs integer[], most_removed integer
-) RETURNS text LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = auto AS $$
+) RETURNS text LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
   since tidemark.log_position := tidemark.position_to_read(key, view_id);

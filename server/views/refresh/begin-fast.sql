@@ -1,7 +1,7 @@
 -- Opens a fast refresh: checks, at the snapshot which the whole refresh will read, that nothing has kept
 -- a change from the logs, and moves the view's position to that snapshot.
 CREATE OR REPLACE FUNCTION tidemark.begin_fast(view_id integer, by_cost boolean) RETURNS void
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = auto AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
   state tidemark.mview_states := (SELECT s FROM tidemark.mview_states s WHERE s.view_id = view_id);

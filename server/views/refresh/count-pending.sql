@@ -4,11 +4,16 @@ CREATE OR REPLACE FUNCTION tidemark.count_pending(
   OUT log_rows bigint, OUT inserts bigint, OUT deletes bigint, OUT updates bigint, OUT obstacle text
 ) LANGUAGE plpgsql STABLE AS $$
 DECLARE
-  base regclass := tidemark.log_base_table(log_id);
+  base regclass;
   partitions oid[];
   marker text;
   has_strays boolean;
 BEGIN
+  IF NOT tidemark.may_be_pending(log_id, since) THEN
+    log_rows := 0; inserts := 0; deletes := 0; updates := 0;
+    RETURN;
+  END IF;
+  base := tidemark.log_base_table(log_id);
   IF tidemark.is_partitioned(base) THEN
     partitions := ARRAY(SELECT relid::oid FROM pg_partition_tree(base));
   END IF;

@@ -2,7 +2,7 @@
 -- counts. A table that is scanned twice, for different columns, counts as condensed to the larger number.
 CREATE OR REPLACE FUNCTION tidemark.finish_reading(
   log_id integer, since tidemark.log_position, log_rows bigint, inserts bigint, net_rows bigint, is_doubtful boolean, condensed_rows bigint
-) RETURNS void LANGUAGE plpgsql STABLE SET plan_cache_mode = auto AS $$
+) RETURNS void LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   notes jsonb := current_setting('tidemark.changes');
   deletes bigint := inserts - net_rows;

@@ -1,7 +1,7 @@
 -- Takes what a refresh must hold before its snapshot, and returns the view's state. No reader or writer
 -- waits for any of it.
 CREATE OR REPLACE FUNCTION tidemark.lock_for_refresh(view_id integer) RETURNS tidemark.mview_states
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
   logs integer[] := ARRAY(SELECT r.log_id FROM tidemark.mlog_readers r WHERE r.view_id = view_id ORDER BY r.log_id);

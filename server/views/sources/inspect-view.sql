@@ -2,13 +2,16 @@
 --
 -- `obstacle` says why the view cannot be refreshed fast for as long as things stay as they are.
 -- Otherwise `fingerprint` describes them: tidemark.position_obstacle() compares it with the one that
--- the last refresh left.
+-- the last refresh left. Whatever is looked at here must also be in tidemark.catalog_digest(), which spares
+-- most calls the work. Sequential scans are off because its plans are kept while the catalogs grow.
 CREATE OR REPLACE FUNCTION tidemark.inspect_view(view_id integer, OUT obstacle text, OUT fingerprint jsonb)
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan
+SET enable_seqscan = off SET jit = off AS $$
 #variable_conflict use_variable
 DECLARE
-  definition regclass := to_regclass(format('tidemark.v%s_definition', view_id));
-  sources oid[] := tidemark.view_sources(definition);
+  known jsonb := (SELECT s.fingerprint FROM tidemark.mview_states s WHERE s.view_id = view_id);
+  watched jsonb := known -> 'watched';
+  sources oid[];
   reader record;
   base regclass;
   triggers record;
@@ -16,6 +19,16 @@ DECLARE
   tables jsonb := '{}';
   marks jsonb := '{}';
 BEGIN
+  IF watched ? 'digest' AND watched ->> 'digest' = tidemark.catalog_digest(
+       view_id, (watched ->> 'tables')::oid[], (watched ->> 'views')::oid[], (watched ->> 'own')::oid[]) THEN
+    fingerprint := known;
+    IF known -> 'types' <> '{}' THEN
+      fingerprint['types'] := tidemark.view_types(tidemark.view_sources(tidemark.view_definition(view_id)));
+    END IF;
+    RETURN;
+  END IF;
+
+  sources := tidemark.view_sources(to_regclass(format('tidemark.v%s_definition', view_id)));
   SELECT CASE
     WHEN tidemark.plan_is_outdated(view_id)
       THEN 'Tidemark was upgraded, a view that it reads was replaced or restored, or part of its plan is gone, and `tidemark refresh` has not compiled it again yet'
@@ -54,4 +67,7 @@ BEGIN
     'marks', marks,
     'routines', (SELECT coalesce(jsonb_object_agg(r.routine::oid, r.version), '{}') FROM tidemark.view_routines(sources) r),
     'types', tidemark.view_types(sources));
+  IF fingerprint -> 'routines' = '{}' THEN
+    fingerprint['watched'] := tidemark.list_watched(view_id, sources);
+  END IF;
 END $$;

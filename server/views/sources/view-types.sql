@@ -38,7 +38,10 @@ BEGIN
       ) AS part (oid)
       WHERE part.oid >= 16384
     )
-    SELECT coalesce(jsonb_object_agg(key, version), '{}') FROM (
+    SELECT jsonb_object_agg(key, version) FROM (
+      -- Never empty, which would say that there is nothing to look at again.
+      SELECT 'any', ''
+      UNION ALL
       SELECT 'label ' || e.oid, e.enumlabel::text FROM reached r JOIN pg_enum e ON e.enumtypid = r.oid
       UNION ALL
       SELECT 'fields ' || t.oid, (
