@@ -6,6 +6,8 @@ import { Argument, Command } from "commander";
 import { startCluster } from "../server/local-postgres/cluster";
 import { adopted } from "./adopted";
 import { commands } from "./commands";
+import { force } from "./force";
+import { growth } from "./growth";
 import { type Line, runSuite, type Suite } from "./harness";
 import { logs } from "./logs";
 import { monitoring } from "./monitoring";
@@ -13,6 +15,7 @@ import { pages } from "./pages";
 import { realTime } from "./real-time";
 import { refresh } from "./refresh";
 import { scheduler } from "./scheduler";
+import { shapes } from "./shapes";
 import { tpch } from "./tpch";
 import { wideJoin } from "./wide-join";
 import { writers } from "./writers";
@@ -21,6 +24,9 @@ const SUITES: Record<string, Suite> = {
   "real-time": realTime,
   writers,
   refresh,
+  shapes,
+  force,
+  growth,
   adopted,
   "wide-join": wideJoin,
   tpch,

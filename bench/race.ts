@@ -6,7 +6,11 @@ export interface Race {
   /** Milliseconds that creating and filling the view took. */
   createMs: number;
   /** Median times of a fast and a native refresh, after each of several changes. */
-  after(change: (round: number) => string, rounds?: number): Promise<{ tidemark: number; reference: number }>;
+  after(
+    change: (round: number) => string,
+    rounds?: number,
+    how?: "CONCURRENTLY",
+  ): Promise<{ tidemark: number; reference: number }>;
   finish(): Promise<void>;
 }
 
@@ -19,12 +23,12 @@ export async function race({ db, run, time, verify }: Bench, query: string): Pro
   await run(`CREATE MATERIALIZED VIEW native AS ${query}`);
   return {
     createMs,
-    async after(change, rounds = 5) {
+    async after(change, rounds = 5, how) {
       const [fast, native]: [number[], number[]] = [[], []];
       for (let round = 1; round <= rounds; round++) {
         await run(change(round));
         fast.push(await time("SELECT tidemark.refresh('fast')"));
-        native.push(await time("REFRESH MATERIALIZED VIEW native"));
+        native.push(await time(`REFRESH MATERIALIZED VIEW ${how ?? ""} native`));
       }
       return { tidemark: median(fast), reference: median(native) };
     },

@@ -3,7 +3,7 @@ import { race } from "./race";
 
 export const ACCOUNTS = 2_000_000;
 
-const QUERIES = {
+export const QUERIES = {
   Aggregate: "SELECT bid, count(*), sum(abalance), avg(abalance) FROM pgbench_accounts GROUP BY bid",
   Join: "SELECT aid, bid, abalance, bbalance FROM pgbench_accounts JOIN pgbench_branches USING (bid)",
   "Join with aggregate": `SELECT bid, bbalance, count(*), sum(abalance)
@@ -24,6 +24,11 @@ export async function* refresh(bench: Bench): AsyncGenerator<Line> {
     for (const rows of [10, 2000, 20_000]) {
       const times = await views.after(changeAccounts(rows));
       yield { what: `${name}, ${rows} rows changed`, unit: "ms", against: "native REFRESH", ...times };
+    }
+    if (name === "Join") {
+      await bench.run("CREATE UNIQUE INDEX ON native (aid)");
+      const times = await views.after(changeAccounts(20_000), 3, "CONCURRENTLY");
+      yield { what: "Join, 20000 rows changed", unit: "ms", against: "REFRESH CONCURRENTLY", ...times };
     }
     await views.finish();
   }

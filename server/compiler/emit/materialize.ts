@@ -13,7 +13,8 @@ export function materializeRule(emitter: Emitter, { input, columns }: Materializ
     identity,
     allRows: () => `SELECT *, true AS shown FROM (${emitter.rows(input)}) i`,
     changes(store, finish) {
-      const delta = emitter.condensedDelta(input, columns);
+      // In the index's order, neighbouring searches find its pages in the processor's cache.
+      const delta = `SELECT * FROM (${emitter.condensedDelta(input, columns)}) d ORDER BY ${identity.hash()}`;
       const found = `CASE WHEN w < 0 THEN ARRAY(SELECT tid FROM (${matching(store, identity, "d")}) s LIMIT -w) END AS tids`;
       const rows = `SELECT ${list(columns, "true AS shown", "CASE WHEN w < 0 THEN 'delete' ELSE 'insert' END AS action", "tids[copy] AS tid")}
         FROM (SELECT *, generate_series(1, abs(w)) AS copy FROM (SELECT *, ${found} FROM (${delta}) d OFFSET 0) d) d`;

@@ -36,8 +36,8 @@ export function changeFields(store: Store): Field[] {
 export function asChanges(store: Store, rows: string): string {
   const values = store.fields.map(({ name, column, storedAs }) => {
     if (!storedAs || storedAs.type === storedAs.declaredType) return `${name} AS ${column}`;
-    // An outer join can make a NOT NULL domain NULL. Taking that NULL from a row skips the domain's check.
-    return `CASE WHEN num_nulls(${name}) = 1 THEN (NULL::${store.table}).${column} ELSE ${name}::${storedAs.declaredType} END AS ${column}`;
+    // An outer join can make a NOT NULL domain NULL. Taking that NULL from a subquery skips the domain's check.
+    return `CASE WHEN num_nulls(${name}) = 1 THEN (SELECT ${column} FROM ${store.table} WHERE false) ELSE ${name}::${storedAs.declaredType} END AS ${column}`;
   });
   return `SELECT action, tid, ${list(values)} FROM (${rows}) changed`;
 }

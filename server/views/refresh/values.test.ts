@@ -86,6 +86,28 @@ test.each([
     changes: [`INSERT INTO t SELECT ${LONG_TEXT}, generate_series(1, 2)`, "DELETE FROM t WHERE b = 1"],
   },
   {
+    name: "a shown domain may gain a constraint",
+    setUp: "CREATE DOMAIN amount AS int",
+    table: "a amount",
+    query: "SELECT a FROM t",
+    changes: ["INSERT INTO t VALUES (1)", "ALTER DOMAIN amount ADD CHECK (VALUE > 0); UPDATE t SET a = 2"],
+  },
+  {
+    name: "totalled columns keep their NULLs, special values and decimals through a join",
+    setUp: "CREATE TABLE u AS SELECT n AS k, n AS d, n AS extra FROM generate_series(1, 2) n",
+    table: "k int, a int, n numeric",
+    query: `SELECT 10 / (d - k + 1) AS ratio, count(*) AS rows, count(a), sum(a) AS a, avg(n), sum(n) AS n, sum(extra)
+      FROM t JOIN u USING (k) GROUP BY 1`,
+    changes: [
+      "INSERT INTO t VALUES (1, 1, 1.5), (1, NULL, 2.250), (1, 3, NULL), (2, NULL, NULL), (2, 5, 'Infinity')",
+      "UPDATE t SET a = 4 - a WHERE k = 1; UPDATE u SET extra = extra + 1",
+      "UPDATE t SET a = coalesce(a, 7), n = 1.00 WHERE k = 2; DELETE FROM t WHERE n = 2.25",
+      "UPDATE u SET d = 1 WHERE k = 2; DELETE FROM t WHERE k = 2; INSERT INTO t VALUES (1, 0, 'NaN')",
+      "INSERT INTO t VALUES (2, 1, 'NaN'); DELETE FROM t WHERE k = 2 OR n = 'NaN'",
+      "DELETE FROM t",
+    ],
+  },
+  {
     name: "an outer join may make a NOT NULL domain NULL",
     setUp: "CREATE DOMAIN required AS int NOT NULL",
     table: "a required",

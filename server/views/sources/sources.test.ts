@@ -147,6 +147,20 @@ test("rows leave a rolling window with no write to any table", async () => {
   expect(await value("TABLE sales")).toBe(1);
 });
 
+test("FORCE refreshes completely when a few changes join to most of the view", async () => {
+  const { run, check } = await shop({
+    query: "SELECT total FROM orders JOIN customers c ON c.id = customer_id",
+  });
+  await run("INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1000, 13000) n");
+  await check();
+  await run("DELETE FROM customers WHERE id = 1");
+  await run("UPDATE tidemark.mview_states SET complete_ms = 100, fast_ms = 1, fast_rows = 100");
+  expect(await check("force")).toMatchObject({
+    method: "complete",
+    reason: expect.stringMatching(/120\d\d changes/),
+  });
+});
+
 test("FORCE applies a small change, and refreshes completely when that is cheaper", async () => {
   const { run, check } = await shop();
   const manyChanges = "INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1, 20000) n";
