@@ -1,9 +1,11 @@
 import type { Node } from "libpg-query";
-import { type Origin, operandOrigin } from "../lineage";
-import { canChange, inputsFirst, type Operator } from "../operators";
-import { column, comparedColumn, searchOperands } from "../syntax/columns";
+import { type Origin, operandOrigin, originOf } from "../lineage";
+import { canChange, inputsFirst, type Operator, type Partition } from "../operators";
+import { asColumn, column, comparedColumn, searchOperands } from "../syntax/columns";
+import { as } from "../syntax/tree";
 import { groupState } from "./aggregate-states";
 import type { Emitter } from "./emitter";
+import type { Field } from "./fields";
 
 /** A search that a fast refresh makes. With no origins no index can serve it, and it reads all of `searched`. */
 export interface Lookup {
@@ -11,6 +13,32 @@ export interface Lookup {
   searched: Operator;
   origins: Origin[];
   isRange: boolean;
+  /** If it wants rows in order: the origins, each with its direction. */
+  order?: string[];
+}
+
+const MOST_INDEXED = 4;
+
+/** A B-tree refuses long values, and a write to a store must not fail for want of an index. */
+const isShort = ({ isFixedLength, builtIn, isHashable }: Field): boolean =>
+  (isFixedLength && isHashable) || builtIn === "numeric";
+
+/** A LIMIT finds its first rows in the store beneath it, by as many of its sort keys as an index can hold. */
+function firstRowsLookup(emitter: Emitter, by: Partition): Lookup {
+  const origins: Origin[] = [];
+  const order: string[] = [];
+  for (const key of (by.clauses.sortClause ?? []).slice(0, MOST_INDEXED).map((node) => as("SortBy", node))) {
+    const origin = originOf(by.input, asColumn(key?.node), (each) => emitter.stores.has(each));
+    const isInOneStore =
+      origin && emitter.stores.has(origin.holder) && origin.holder === (origins[0] ?? origin).holder;
+    if (!isInOneStore || key?.useOp || !isShort(emitter.field(origin.column))) break;
+    const nulls = /FIRST|LAST/.exec(key?.sortby_nulls ?? "");
+    origins.push(origin);
+    order.push(
+      `${origin.column}${key?.sortby_dir === "SORTBY_DESC" ? " DESC" : ""}${nulls ? ` NULLS ${nulls}` : ""}`,
+    );
+  }
+  return { by, searched: by.input, origins, isRange: true, order };
 }
 
 export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
@@ -42,7 +70,11 @@ export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
         ? [lookup(by.input, { operands: by.keys.map(column) })]
         : [];
     case "partition":
-      return [lookup(by.input, { operands: by.keys.map(column) })];
+      return [
+        by.clauses.limitCount && by.keys.length === 0
+          ? firstRowsLookup(emitter, by)
+          : lookup(by.input, { operands: by.keys.map(column) }),
+      ];
     case "apply":
       return by.sources.flatMap(({ input, touches }) => {
         const holder = [...emitter.chains.values()].find(({ core }) => core === by)?.top ?? by;
@@ -62,16 +94,14 @@ export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
 export function storeIndexes(emitter: Emitter, holder: Operator): string[] {
   const searches = inputsFirst(emitter.root)
     .flatMap((operator) => lookupsBy(emitter, operator))
-    .flatMap(({ origins, isRange }) => {
+    .flatMap(({ origins, isRange, order }) => {
+      if (order) return origins[0]?.holder === holder ? `btree (${order.join(", ")}) WHERE shown` : [];
       const fields = emitter.fields(
         origins.filter((origin) => origin.holder === holder).map((origin) => origin.column),
       );
-      // A B-tree refuses long values, and a write to a store must not fail for want of an index.
-      const short = fields.filter(
-        ({ isFixedLength, builtIn, isHashable }) => (isFixedLength && isHashable) || builtIn === "numeric",
-      );
+      const short = fields.filter(isShort);
       if (short.length > 0)
-        return `btree (${[...new Set(short.map(({ name }) => name))].slice(0, 4).join(", ")})`;
+        return `btree (${[...new Set(short.map(({ name }) => name))].slice(0, MOST_INDEXED).join(", ")})`;
       const hashed = isRange ? undefined : fields.find(({ isHashable }) => isHashable);
       return hashed ? `hash (${hashed.name})` : [];
     });

@@ -2,7 +2,7 @@ import type { Partition } from "../operators";
 import type { Emitter } from "./emitter";
 import { byEquality, WEIGHT } from "./fields";
 import type { Rule } from "./maintenance";
-import { rowsOf } from "./program";
+import { rowsOf, whenAny } from "./program";
 import { groupBy, list, renderPartition } from "./render";
 import { rowsWithKeys } from "./restrict";
 import { changeFields, difference, matching } from "./store";
@@ -24,7 +24,12 @@ export function partitionRule(emitter: Emitter, operator: Partition): Rule {
          ${groupBy(operator.keys)} HAVING count(*) > 0`,
       );
       const stored = `SELECT s.* FROM (${rowsOf(touched)}) t, LATERAL (${matching(store, identity, "t")}) s`;
-      const wanted = finish(over(rowsWithKeys(emitter, operator.input, keys, touched)));
+      // With no keys the fence goes outside, so that a LIMIT can stop a scan of its input's index early.
+      const wanted = finish(
+        keys.length > 0
+          ? over(rowsWithKeys(emitter, operator.input, keys, touched))
+          : whenAny([touched], over(emitter.rows(operator.input))),
+      );
       return emitter.program.compute(changeFields(store), difference(store, stored, wanted));
     },
   };

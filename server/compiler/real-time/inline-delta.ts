@@ -23,7 +23,7 @@ export function inlineDelta(emitter: Emitter, top: Operator, pending: Map<Scan, 
     unionAll([
       deltaOf(operator),
       `SELECT ${list(
-        emitter.fields(operator.columns).map((field) => `${typedNull(field)} AS ${field.name}`),
+        emitter.deltaFields(operator.columns).map((field) => `${typedNull(field)} AS ${field.name}`),
         "0::int8",
       )}
        FROM generate_series(1, (SELECT 0))`,
@@ -33,7 +33,7 @@ export function inlineDelta(emitter: Emitter, top: Operator, pending: Map<Scan, 
     const { left, right } = join;
     const { columns, term, late } = pairing(join);
     const pairs = condense(
-      emitter.fields(columns),
+      emitter.deltaFields(columns),
       unionAll([
         `${term(deltaOf(left), emitter.rows(right), "l.w")} WHERE ${hasChanged(left)}`,
         `${term(emitter.rows(left), deltaOf(right), "r.w")} WHERE ${hasChanged(right)}`,
@@ -46,7 +46,7 @@ export function inlineDelta(emitter: Emitter, top: Operator, pending: Map<Scan, 
 
   function deltaOf(operator: Operator): string {
     if (operator.kind === "scan")
-      return condense(emitter.fields(operator.columns), `SELECT * FROM ${pending.get(operator)}`);
+      return condense(emitter.deltaFields(operator.columns), `SELECT * FROM ${pending.get(operator)}`);
     const inputs: Inputs = {
       rows: (input) => (changes(input) ? deltaOf(input) : emitter.rows(input)),
       nullLike: (id) => emitter.nullLike(id),

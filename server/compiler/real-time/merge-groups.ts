@@ -41,7 +41,7 @@ export function mergeGroups(
 
   const columnOf = (name?: string): string | undefined =>
     store.fields.find((field) => field.name === name)?.column;
-  const others = emitter.fields(aggregate.input.columns.filter((id) => !aggregate.keys.includes(id)));
+  const others = emitter.deltaFields(aggregate.input.columns.filter((id) => !aggregate.keys.includes(id)));
   const stored = (test: string, keyColumn: (id: ColumnId) => string | undefined): string =>
     `SELECT ${list(
       keys.map(({ name }) => `${keyColumn(name)} AS ${name}`),
