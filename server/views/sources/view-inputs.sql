@@ -1,7 +1,7 @@
 -- The tables that a view reads, each with the id of the Tidemark view whose storage it is, or under which
 -- it is scheduled, if any.
 CREATE OR REPLACE FUNCTION tidemark.view_inputs(view_id integer) RETURNS TABLE (input regclass, upstream_id integer)
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql STABLE ROWS 3 AS $$
 DECLARE
   sources oid[] := tidemark.view_sources(tidemark.view_definition(view_id));
 BEGIN
