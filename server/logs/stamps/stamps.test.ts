@@ -98,7 +98,7 @@ test("changes are logged after a column is renamed, and a TRUNCATE is noticed", 
   await t.run("ALTER TABLE orders RENAME amount TO n; INSERT INTO orders VALUES (4)");
   expect(await t.refresh("totals")).toBe("fast");
   await t.run("ALTER TABLE orders RENAME n TO amount");
-  expect(await t.isRight("totals")).toBe(true);
+  expect([await t.refresh("totals"), await t.isRight("totals")]).toEqual(["fast", true]);
   await t.run("TRUNCATE orders");
   await expect(t.refresh("totals")).rejects.toThrow("was truncated");
 });
