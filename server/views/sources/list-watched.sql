@@ -14,7 +14,7 @@ BEGIN
   views := views || ARRAY(SELECT to_regclass(format('tidemark.v%s_%s', view_id, way))::oid FROM unnest('{refill,rebuild,fast}'::text[]) AS way);
   own := ARRAY(
     SELECT to_regclass(concat_ws('_', 'tidemark.log', r.log_id, part))::oid
-    FROM tidemark.mlog_readers r, unnest('{NULL,open,table}'::text[] || r.columns) AS part WHERE r.view_id = view_id);
+    FROM tidemark.mlog_readers r, unnest(ARRAY[NULL, 'open', 'table'] || r.columns) AS part WHERE r.view_id = view_id);
   RETURN jsonb_build_object('tables', tables::text, 'views', views::text, 'own', own::text,
                             'digest', tidemark.catalog_digest(view_id, tables, views, own));
 END $$;
