@@ -306,7 +306,8 @@ CREATE TABLE "tidemark"."mview_states" (
 	"fingerprint" jsonb,
 	"fittings" jsonb,
 	"complete_ms" double precision,
-	"fast_ms_per_row" double precision,
+	"fast_ms" double precision DEFAULT 0 NOT NULL,
+	"fast_rows" double precision DEFAULT 0 NOT NULL,
 	"last_ms" double precision,
 	"own_scans" bigint DEFAULT 0 NOT NULL
 );
