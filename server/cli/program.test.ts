@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { closedPort } from "../testing/closed-port";
 import { testDatabase } from "../testing/database";
 import { createProgram } from "./program";
-import { BUILD_TIMEOUT_MS, build, cliOn, start } from "./testing/cli";
+import { BIN, BUILD_TIMEOUT_MS, build, cliOn, onTerminal, start } from "./testing/cli";
 import { salesDatabase } from "./testing/sales";
 
 beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
@@ -109,6 +109,13 @@ describe("output", () => {
     expect(stdout).toContain('public."red\\x1b[31m"');
     expect(stdout).not.toContain("\u001b");
     expect(JSON.parse((await cli("status", "--json")).stdout).views[0].name).toBe('public."red\u001b[31m"');
+  });
+
+  it("shows progress on a terminal of no width, and still ends", async () => {
+    const { url } = await salesDatabase("totals");
+    const { status, stdout } = await onTerminal([BIN, "verify", "totals"], { DATABASE_URL: url }, 0).finished;
+    expect(stdout).toMatch(/Verifying totals.*equals its query/s);
+    expect(status).toBe(0);
   });
 
   it("ends quietly when its reader leaves", async () => {

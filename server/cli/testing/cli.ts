@@ -81,9 +81,9 @@ export function start(args: string[], env?: Environment): Running {
 }
 
 /** Runs the command on a pseudo-terminal, with util-linux's `script`. */
-export function onTerminal(command: string[], env?: Environment): Running {
+export function onTerminal(command: string[], env?: Environment, columns = 200): Running {
   const quoted = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
-  return launch(["script", "-qec", `stty cols 200 rows 50; exec ${quoted}`, "/dev/null"], {
+  return launch(["script", "-qec", `stty cols ${columns} rows 50; exec ${quoted}`, "/dev/null"], {
     TERM: "xterm",
     ...env,
   });
