@@ -11,7 +11,9 @@ DECLARE
   wanted_kind text := (SELECT v.log_kind FROM tidemark.mviews v WHERE v.id = view_id);
   kind text;
   missing record;
-  log_column text;
+  is_new boolean := tidemark.log_id(base) IS NULL;
+  last_number integer;
+  additions text[];
 BEGIN
   log_id := coalesce(tidemark.log_id(base), tidemark.create_log(base, coalesce(wanted_kind, 'commit-scn')));
   SELECT l.kind INTO kind FROM tidemark.mlogs l WHERE l.id = log_id FOR UPDATE;
@@ -21,6 +23,7 @@ BEGIN
   END IF;
   PERFORM tidemark.mend_log(log_id);
 
+  SELECT coalesce(max(substr(c.log_column, 2)::integer), 0) INTO last_number FROM tidemark.log_columns(log_id) c;
   FOR missing IN
     SELECT a.attname, tidemark.base_type(a.atttypid, a.atttypmod) AS type,
            ' COLLATE ' || nullif(a.attcollation, 0)::regcollation::text AS collation
@@ -29,14 +32,16 @@ BEGIN
       AND a.attnum NOT IN (SELECT c.attnum FROM tidemark.log_columns(log_id) c WHERE c.attnum IS NOT NULL)
     ORDER BY a.attnum
   LOOP
-    PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE');
-    SELECT 'c' || coalesce(max(substr(c.log_column, 2)::integer), 0) + 1 INTO log_column FROM tidemark.log_columns(log_id) c;
-    EXECUTE format('ALTER TABLE tidemark.log_%s ADD COLUMN %s %s%s', log_id, log_column, missing.type, missing.collation);
-    EXECUTE format('CREATE VIEW tidemark.log_%s_%s AS SELECT %I AS value FROM %s', log_id, log_column, missing.attname, base);
+    last_number := last_number + 1;
+    additions := additions || format('ADD COLUMN c%s %s%s', last_number, missing.type, missing.collation);
+    EXECUTE format('CREATE VIEW tidemark.log_%s_c%s AS SELECT %I AS value FROM %s', log_id, last_number, missing.attname, base);
   END LOOP;
   IF FOUND THEN
-    PERFORM tidemark.write_capture(log_id);
     PERFORM tidemark.make_private(format('log_%s_', log_id));
+    -- Writers wait from here, so the anchors came first. A new log has no writers until it has its triggers.
+    PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE') WHERE NOT is_new;
+    EXECUTE format('ALTER TABLE tidemark.log_%s %s', log_id, array_to_string(additions, ', '));
+    PERFORM tidemark.write_capture(log_id) WHERE NOT is_new;
   END IF;
   PERFORM tidemark.place_triggers(log_id), tidemark.lend_capture(log_id);
 

@@ -11,17 +11,16 @@ BEGIN
   IF (tidemark.log_triggers(log_id, base)).sound THEN
     RETURN;
   END IF;
+  PERFORM tidemark.write_capture(log_id), tidemark.make_private(format('log_%s_', log_id)), tidemark.lend_capture(log_id);
   PERFORM tidemark.lock_table(base, 'SHARE ROW EXCLUSIVE');
   FOR name IN SELECT tgname FROM pg_trigger WHERE tgrelid = base AND tgfoid = to_regprocedure(capture) LOOP
     PERFORM tidemark.lock_table(base, 'ACCESS EXCLUSIVE');
     EXECUTE format('DROP TRIGGER %I ON %s', name, base);
   END LOOP;
-  PERFORM tidemark.write_capture(log_id);
   FOR wanted IN SELECT * FROM tidemark.expected_triggers(base) LOOP
     name := format('tidemark_%s_%s', log_id, wanted.suffix);
     EXECUTE format('CREATE TRIGGER %I AFTER %s ON %s %s EXECUTE FUNCTION %s', name, wanted.events, base, wanted.clause, capture);
     EXECUTE format('ALTER TABLE %s ENABLE %s TRIGGER %I', base,
                    CASE wanted.enabled WHEN 'R' THEN 'REPLICA' WHEN 'A' THEN 'ALWAYS' END, name);
   END LOOP;
-  PERFORM tidemark.make_private(format('log_%s_', log_id)), tidemark.lend_capture(log_id);
 END $$;
