@@ -21,6 +21,7 @@ import { type Description, describeView } from "./swap/describe";
 import { prepareSession, requireSameOperators } from "./swap/session";
 import { type Affected, affectedBy, requireSwappable, type Survey, survey } from "./swap/survey";
 import { swap } from "./swap/swap";
+import { readTablespace } from "./swap/traits";
 
 export interface Ejection {
   name: string;
@@ -87,7 +88,7 @@ async function asNative(tx: Executor, { found: { root }, maintained }: Planned):
     sql`SELECT NOT EXISTS (SELECT FROM tidemark.mview_states WHERE view_id = ${maintained.id} AND last_refresh_at IS NULL) AS "isPopulated"`,
   );
   const traits = {
-    storage: saved?.storage ?? "",
+    storage: saved?.storage ?? (await readTablespace(tx, `tidemark.v${maintained.id}_result`)),
     columnSettings: saved && hasSameNames ? saved.columnSettings : [],
     statistics: saved && hasSameNames ? saved.statistics : [],
     indexes: await restoredIndexes(tx, maintained.id, root, saved?.indexes ?? []),

@@ -1,11 +1,13 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { installCatalog } from "../catalog/install";
+import { connect, disconnect } from "../database/connect";
 import { testDatabase } from "../testing/database";
 import { expectEqualsQuery } from "../testing/views";
 import { createView } from "../views/create";
 import { refreshView } from "../views/refresh";
 import { verifyView } from "../views/verify";
 import { adoptView } from "./adopt/adopt";
+import { previewAdoption } from "./adopt/plan";
 import { ejectView } from "./eject";
 import {
   estate,
@@ -131,5 +133,29 @@ test("an operator from outside the search path keeps its meaning", async () => {
   expect(await value("SELECT count(*) FROM again")).toBe(1);
   await ejectView(db, "pairs");
   expect(await value("SELECT count(*) FROM again")).toBe(1);
+  expect(await schemaDump(database, "-N", "tidemark")).toBe(before);
+});
+
+test("rows stay in their tablespace whatever the session's default, and a dry run names each missing right", async () => {
+  const database = await withTotals();
+  const { db, run, value, session, url } = database;
+  const admin = session("postgres");
+  const name = await value("SELECT current_database()");
+  await admin("SET allow_in_place_tablespaces = on");
+  await admin(`CREATE TABLESPACE ${name} LOCATION ''`);
+  await admin(`ALTER MATERIALIZED VIEW totals SET TABLESPACE ${name}; ALTER SCHEMA public OWNER TO postgres`);
+  await expect(previewAdoption(db, "totals")).rejects.toMatchObject({
+    hint: expect.stringContaining(`ON SCHEMA public TO dba; GRANT CREATE ON TABLESPACE ${name} TO dba;`),
+  });
+  await admin(`GRANT CREATE ON SCHEMA public TO dba; GRANT CREATE ON TABLESPACE ${name} TO dba`);
+  const before = await schemaDump(database, "-N", "tidemark");
+  const elsewhere = connect(`${url}?default_tablespace=${name}`);
+  onTestFinished(() => disconnect(elsewhere));
+  const MOVED =
+    "SELECT relname FROM pg_class WHERE reltablespace <> 0 AND relkind IN ('r', 'm') AND NOT relisshared";
+
+  await adoptView(elsewhere, "totals", { replace: true });
+  expect(await run(MOVED)).toEqual([{ relname: "v1_result" }]);
+  await ejectView(elsewhere, "totals");
   expect(await schemaDump(database, "-N", "tidemark")).toBe(before);
 });

@@ -47,9 +47,11 @@ test("views that Tidemark created become native, and what was dropped by hand is
   await createView(db, { name: "live", query: TOTALS, realTime: true });
   await createView(db, { name: "whole", query: "SELECT sum(total) FROM live", refresh: "fast" });
   await createView(db, { name: "gone", query: "SELECT id FROM orders" });
-  await run(`DROP VIEW gone; DROP MATERIALIZED VIEW totals; ${SOME_WRITES}`);
+  await run(`DROP VIEW gone; DROP MATERIALIZED VIEW totals; ${SOME_WRITES}
+    CREATE FUNCTION nightly() RETURNS void LANGUAGE plpgsql AS $$ BEGIN PERFORM Tidemark.refresh('whole'); END $$`);
 
-  await uninstall(db);
+  expect((await uninstall(db)).callers).toEqual(["public.nightly()"]);
+  await run("DROP FUNCTION nightly");
   expect(await run("SELECT matviewname FROM pg_matviews ORDER BY 1")).toEqual([
     { matviewname: "live" },
     { matviewname: "whole" },

@@ -11,6 +11,8 @@ export interface Uninstallation {
   schedules: string[];
   /** The tables that lose their logs and triggers. */
   tables: string[];
+  /** The functions whose text names something in the schema, which PostgreSQL does not keep track of. */
+  callers: string[];
 }
 
 async function names(db: Executor, query: SQL): Promise<string[]> {
@@ -69,6 +71,11 @@ export async function previewUninstall(db: Executor): Promise<Uninstallation> {
           WHERE kind <> 'maintained' AND (target_lag IS NOT NULL OR cron IS NOT NULL) ORDER BY 1`,
     ),
     tables: await names(db, sql`SELECT tidemark.log_name(id) AS name FROM tidemark.mlogs ORDER BY 1`),
+    callers: await names(
+      db,
+      sql`SELECT (pg_identify_object(tableoid, oid, 0)).identity AS name FROM pg_proc
+          WHERE pronamespace <> 'tidemark'::regnamespace AND prosrc ~* '\\mtidemark"?\\s*\\.' ORDER BY 1`,
+    ),
   };
 }
 

@@ -8,7 +8,7 @@ import { printResult } from "../output";
 import { showProgress } from "../progress";
 import { withDatabase } from "../with-database";
 
-function describeEffect({ views, schedules, tables }: Uninstallation): string[] {
+function describeEffect({ views, schedules, tables, callers }: Uninstallation): string[] {
   const unrefreshed = views.filter(({ needsRefreshing }) => needsRefreshing).map(({ name }) => name);
   return [
     ...section(
@@ -17,6 +17,7 @@ function describeEffect({ views, schedules, tables }: Uninstallation): string[] 
     ),
     ...section("Left for you to refresh:", [...unrefreshed, ...schedules]),
     ...section("Tables that lose their logs and triggers:", tables),
+    ...section("Functions that use schema tidemark, and must change:", callers),
   ];
 }
 

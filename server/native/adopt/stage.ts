@@ -5,6 +5,7 @@ import { createStaging, stagedName } from "../swap/build";
 import type { Description } from "../swap/describe";
 import { exactText } from "../swap/exact-text";
 import { requireSameOperators } from "../swap/session";
+import { readTablespace } from "../swap/traits";
 import type { AdoptOptions } from "./plan";
 
 /** What one way of adopting has built, ready to be swapped in. */
@@ -31,6 +32,8 @@ export async function stageMaintained(
     { ...options, name: stagedName(view), query: text, refresh: "complete", realTime: false },
     { text, columnNames: [] },
   );
+  const tablespace = await readTablespace(tx, view.sqlName);
+  if (tablespace) await tx.execute(sql.raw(`ALTER TABLE tidemark.v${id}_result SET ${tablespace}`));
   await requireSameOperators(tx, view, `tidemark.v${id}_definition`);
   await tx.execute(sql`UPDATE tidemark.mviews SET query = ${view.query.trim()} WHERE id = ${id}`);
   return id;

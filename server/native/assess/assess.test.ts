@@ -9,7 +9,7 @@ import { explainQuery } from "../../views/explain";
 import { applicationSetup } from "../../workloads/applications/application";
 import { forum } from "../../workloads/applications/forum";
 import { adoptView } from "../adopt/adopt";
-import { withTotals } from "../testing/estate";
+import { lesserRole, withTotals } from "../testing/estate";
 import { assess } from "./assess";
 
 const JOINED = `
@@ -18,7 +18,8 @@ const JOINED = `
   CREATE MATERIALIZED VIEW lucky AS SELECT region FROM totals WHERE random() < 0.5`;
 
 test("without a catalog it gives the compiler's own verdicts, reasons, tables and indexes", async () => {
-  const { db, run } = await testDatabase({ installed: false });
+  const database = await testDatabase({ installed: false });
+  const { db, run } = database;
   const queries = {
     ...Object.fromEntries(Object.entries(forum.views).slice(0, 4)),
     stable_call: "SELECT today(n) FROM counts",
@@ -38,6 +39,8 @@ test("without a catalog it gives the compiler's own verdicts, reasons, tables an
     CREATE FUNCTION twice(int) RETURNS int IMMUTABLE RETURN $1 * 2`);
   for (const [name, query] of Object.entries(queries))
     await run(`CREATE MATERIALIZED VIEW ${name} AS ${query} WITH NO DATA`);
+  // The role that assesses could install, and so log tables that this owner could not.
+  await run(`ALTER MATERIALIZED VIEW from_text OWNER TO ${await lesserRole(database)}`);
   const { views } = await assess(db, Object.keys(queries));
 
   await installCatalog(db);

@@ -19,6 +19,8 @@ export async function prepareSession(
   await applySettings(tx, {
     ...pinned,
     jit: "off",
+    // A copy names its tablespace unless that is the database's.
+    default_tablespace: "",
     lock_timeout: "5s",
     standard_conforming_strings: "on",
     extra_float_digits: "1",

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 import { rolledBack } from "../../database/rolled-back";
 import { TidemarkError } from "../../errors";
@@ -18,6 +18,8 @@ export interface Survey {
   readers: { id: number; name: string }[];
 }
 
+const oidsOf = (views: { oid: number }[]): SQL => sql`${`{${views.map(({ oid }) => oid)}}`}::oid[]`;
+
 async function look(tx: Executor, oid: number): Promise<Survey> {
   const dependents = new Map<string, Dependent>();
   const rebuilt: Description[] = [];
@@ -35,7 +37,7 @@ async function look(tx: Executor, oid: number): Promise<Survey> {
   const repointed: Description[] = [];
   for (const { kind, oid } of dependents.values())
     if (kind === "view") repointed.push(await describeView(tx, oid));
-  const replaced = JSON.stringify([oid, ...rebuilt.map((view) => view.oid)]);
+  const replaced = oidsOf([{ oid }, ...rebuilt]);
   return {
     root: await describeView(tx, oid),
     rebuilt: inReadingOrder(rebuilt),
@@ -43,9 +45,12 @@ async function look(tx: Executor, oid: number): Promise<Survey> {
     others: [...dependents.values()].filter(({ kind }) => !/^(materialized )?view$/.test(kind)),
     readers: await queryRows(
       tx,
-      sql`SELECT id, tidemark.view_name(id) AS name FROM tidemark.mviews
-          WHERE kind = 'maintained' AND tidemark.view_is_intact(id)
-            AND tidemark.view_sources(tidemark.view_definition(id)) && ARRAY(SELECT json_array_elements_text(${replaced}::json)::oid)
+      // Only the views above it are asked, or uninstalling would take the square of their number.
+      sql`WITH above AS MATERIALIZED (
+            SELECT id FROM tidemark.mviews WHERE kind = 'maintained'
+              AND id = ANY (ARRAY(SELECT unnest(tidemark.dependents(relation)) FROM unnest(${replaced}) AS relation)))
+          SELECT id, tidemark.view_name(id) AS name FROM above
+          WHERE tidemark.view_is_intact(id) AND tidemark.view_sources(tidemark.view_definition(id)) && ${replaced}
           ORDER BY id`,
     ),
   };
@@ -112,12 +117,22 @@ export async function requireSwappable(
         UNION
         SELECT format('GRANT %s TO %I;', role, session_user) FROM json_array_elements_text(${JSON.stringify(grantors)}::json) role
         WHERE NOT pg_has_role(session_user, role::regrole, 'MEMBER')
+        UNION
+        SELECT format('GRANT CREATE ON DATABASE %I TO %I;', current_database(), current_user)
+        WHERE NOT has_database_privilege(current_database(), 'CREATE')
+        UNION
+        SELECT format('GRANT CREATE ON SCHEMA %s TO %I;', relnamespace::regnamespace, current_user) FROM pg_class
+        WHERE oid = ANY (${oidsOf([...copied, ...repointed])}) AND NOT has_schema_privilege(relnamespace, 'CREATE')
+        UNION
+        SELECT format('GRANT CREATE ON TABLESPACE %I TO %I;', t.spcname, current_user)
+        FROM pg_class c JOIN pg_tablespace t ON t.oid = c.reltablespace AND NOT has_tablespace_privilege(t.oid, 'CREATE')
+        WHERE c.oid = ANY (${oidsOf(copied)} || ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = ANY (${oidsOf(copied)})))
         ORDER BY 1`,
   );
   if (missing.length === 0) return;
   throw new TidemarkError(
     "missing_rights",
-    `Swapping ${root.sqlName} means acting as the roles that own it or its dependents, or that granted rights on them.`,
+    `Swapping ${root.sqlName} means creating it and its dependents again where they are, as the roles that own them or granted rights on them.`,
     `Have an administrator run: ${missing.map(({ grant }) => grant).join(" ")}`,
   );
 }

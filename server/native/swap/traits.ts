@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import { type Executor, queryRow } from "../../database/connect";
 import { quoteLiteral } from "../../database/quote";
 
 /** Here and below, names are quoted as SQL needs, and clauses are SQL or empty. */
@@ -31,6 +32,12 @@ export const optionList = (options: SQL, prefix = ""): SQL => sql`(
 
 const tablespaceOf = (relation: SQL): SQL =>
   sql`coalesce((SELECT ' TABLESPACE ' || quote_ident(spcname) FROM pg_tablespace WHERE oid = ${relation}.reltablespace), '')`;
+
+/** A clause, or nothing for the database's own. */
+export async function readTablespace(tx: Executor, relation: string): Promise<string> {
+  const query = sql`SELECT ${tablespaceOf(sql`c`)} AS clause FROM pg_class c WHERE oid = ${relation}::text::regclass`;
+  return (await queryRow<{ clause: string }>(tx, query)).clause;
+}
 
 export const indexesOf = (relation: SQL): SQL => sql`ARRAY(
   SELECT json_build_object('name', quote_ident(x.relname), 'isUnique', i.indisunique, 'isClustered', i.indisclustered,

@@ -3,9 +3,10 @@
 CREATE OR REPLACE FUNCTION tidemark.source_obstacle(sources oid[]) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  -- Before an install, `assess` supposes that the view's owner will make it.
+  -- Before an install, `assess` supposes that this role will make it, or else the view's owner.
   owner oid := coalesce((SELECT nspowner FROM pg_namespace WHERE nspname = 'tidemark'),
-                        (SELECT relowner FROM pg_class WHERE oid = sources[1]));
+                        (SELECT CASE WHEN pg_has_role(relowner, 'USAGE') THEN quote_ident(current_user)::regrole::oid ELSE relowner END
+                         FROM pg_class WHERE oid = sources[1]));
 BEGIN
   RETURN coalesce(
     (SELECT format('%s %s', tidemark.qualified_name(c.oid), found.obstacle)
