@@ -9,6 +9,8 @@ export interface Problem {
 }
 
 export class TidemarkError extends Error {
+  override name = "TidemarkError";
+
   constructor(
     readonly code: string,
     message: string,

@@ -1,7 +1,7 @@
 "use server";
 
 import { z } from "zod";
-import { runRoundsOnce } from "@/server/maintenance/run-rounds";
+import { runRoundsOnce } from "@/server/maintenance/rounds/run-once";
 import { upgrade } from "@/server/upgrade/upgrade";
 import { operation } from "../_server/operation";
 

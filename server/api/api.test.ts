@@ -15,7 +15,7 @@ test("every failure is a TidemarkError with a code, whoever raised it", async ()
   await tidemark.install();
   const error = await tidemark.create({ name: "v", query: "TABLE nothing" }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(TidemarkError);
-  expect(error).toMatchObject({ code: "42P01", hint: expect.any(String) });
+  expect(error).toMatchObject({ name: "TidemarkError", code: "42P01", hint: expect.any(String) });
 });
 
 test("a misspelt option or an empty URL is refused before anything is done", async () => {

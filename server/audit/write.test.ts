@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { cancelPurge } from "../logs/purge/cancel";
 import { startPurge } from "../logs/purge/start";
-import { runRoundsOnce } from "../maintenance/run-rounds";
+import { runRoundsOnce } from "../maintenance/rounds/run-once";
 import { loggedOrders } from "../testing/logged-orders";
 import { alterView } from "../views/alter";
 import { dropView } from "../views/drop";

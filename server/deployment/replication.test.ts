@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { PATIENTLY } from "../cli/testing/cli";
 import { runPurge } from "../logs/purge/run";
 import { startPurge } from "../logs/purge/start";
-import { runRoundsOnce } from "../maintenance/run-rounds";
+import { runRoundsOnce } from "../maintenance/rounds/run-once";
 import { startTestCluster, type TestCluster } from "../testing/cluster";
 import { testDatabase } from "../testing/database";
 import { everyKindOfWrite, NEW_ORDER, SHOP, shop } from "../testing/shop";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { connect, disconnect } from "../database/connect";
-import { runRoundsOnce } from "../maintenance/run-rounds";
+import { runRoundsOnce } from "../maintenance/rounds/run-once";
 import { testDatabase } from "../testing/database";
 import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../testing/shop";
 import { expectEqualsQuery, refreshAndCompare } from "../testing/views";

@@ -1,10 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Database } from "../database/connect";
-import { capJob } from "./cap-job";
 import { type Clock, databaseClock } from "./clock";
 import { ProblemLog } from "./problem-log";
-import { promptPurgeJob } from "./prompt-purge-job";
 import { refresherJob } from "./refresher/job";
 import { repeat } from "./repeat";
 import { roundsJob } from "./rounds/job";
@@ -13,6 +11,8 @@ import { SERIES } from "./samples/series";
 import { logMaintenance } from "./tasks/log-maintenance";
 import { logPurge } from "./tasks/log-purge";
 import { statisticsRetention } from "./tasks/statistics-retention";
+import { capJob } from "./urgent/cap-job";
+import { promptPurgeJob } from "./urgent/prompt-purge-job";
 
 export interface MaintenanceOptions {
   logger: Logger;

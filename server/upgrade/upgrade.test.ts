@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { catalogStatus } from "../catalog/status";
 import { scratchFolder } from "../cli/testing/cli";
-import { runRoundsOnce } from "../maintenance/run-rounds";
+import { runRoundsOnce } from "../maintenance/rounds/run-once";
 import { realTimeShop } from "../testing/real-time";
 import { everyKindOfWrite, NEW_ORDER, shop } from "../testing/shop";
 import { refreshAndCompare } from "../testing/views";

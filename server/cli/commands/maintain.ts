@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type RoundLog, runRoundsOnce } from "../../maintenance/run-rounds";
+import { type RoundLog, runRoundsOnce } from "../../maintenance/rounds/run-once";
 import { type Column, count, duration, section, table } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";

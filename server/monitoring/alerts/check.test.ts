@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runRoundsOnce } from "../../maintenance/run-rounds";
+import { runRoundsOnce } from "../../maintenance/rounds/run-once";
 import { addHistory, forbidDeletes } from "../../maintenance/testing/fixtures";
 import { ManualClock } from "../../maintenance/testing/manual-clock";
 import { loggedOrders } from "../../testing/logged-orders";

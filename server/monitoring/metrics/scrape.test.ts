@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../database/connect";
 import { databaseClock } from "../../maintenance/clock";
-import { runRoundsOnce } from "../../maintenance/run-rounds";
+import { runRoundsOnce } from "../../maintenance/rounds/run-once";
 import { samplerJob } from "../../maintenance/samples/job";
 import { SERIES } from "../../maintenance/samples/series";
 import { closedPort } from "../../testing/closed-port";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runRoundsOnce } from "../../maintenance/run-rounds";
+import { runRoundsOnce } from "../../maintenance/rounds/run-once";
 import { type TestDatabase, testDatabase } from "../../testing/database";
 import { createView } from "../create";
 import { parseRetention, previewRetention, setDefaultRetention, setRetention } from "./period";

@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
-import { queryRows } from "../database/connect";
-import { describeError } from "../errors";
-import { purgeStep } from "../logs/purge/step";
-import { pauseOf } from "../logs/throttle/throttled";
-import type { Context } from "./context";
-import { exclusively } from "./exclusively";
-import type { ProblemLog } from "./problem-log";
-import type { Job } from "./repeat";
+import { queryRows } from "../../database/connect";
+import { describeError } from "../../errors";
+import { purgeStep } from "../../logs/purge/step";
+import { pauseOf } from "../../logs/throttle/throttled";
+import type { Context } from "../context";
+import { exclusively } from "../exclusively";
+import type { ProblemLog } from "../problem-log";
+import type { Job } from "../repeat";
 
 const URGENT = sql`
   SELECT log_id FROM tidemark.log_policies WHERE purge_when = 'refresh'

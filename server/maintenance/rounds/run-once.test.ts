@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { type TestDatabase, testDatabase } from "../testing/database";
-import { runRoundsOnce } from "./run-rounds";
-import { statisticsRetention } from "./tasks/statistics-retention";
-import { addHistory, addViewRows, historySizes, ticker } from "./testing/fixtures";
-import { ManualClock } from "./testing/manual-clock";
-import { addConsumedRows, addSummedTable } from "./testing/sample-views";
+import { type TestDatabase, testDatabase } from "../../testing/database";
+import { statisticsRetention } from "../tasks/statistics-retention";
+import { addHistory, addViewRows, historySizes, ticker } from "../testing/fixtures";
+import { ManualClock } from "../testing/manual-clock";
+import { addConsumedRows, addSummedTable } from "../testing/sample-views";
+import { runRoundsOnce } from "./run-once";
 
 async function withTwoViews(): Promise<TestDatabase> {
   const t = await testDatabase();

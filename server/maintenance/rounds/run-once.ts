@@ -1,18 +1,18 @@
 import pRetry from "p-retry";
-import { writeAudit } from "../audit/write";
-import type { Database } from "../database/connect";
-import { describeError, TidemarkError } from "../errors";
-import { enforceCaps } from "../logs/cap/enforce";
-import { type Clock, databaseClock } from "./clock";
-import type { Context } from "./context";
-import { exclusively } from "./exclusively";
-import { retryCause } from "./retry-rules";
-import { type RoundLog, readRoundLog } from "./rounds/round-log";
-import type { Task } from "./rounds/task";
-import { type Pace, type TickResult, tick } from "./rounds/tick";
-import { logMaintenance } from "./tasks/log-maintenance";
-import { logPurge } from "./tasks/log-purge";
-import { statisticsRetention } from "./tasks/statistics-retention";
+import { writeAudit } from "../../audit/write";
+import type { Database } from "../../database/connect";
+import { describeError, TidemarkError } from "../../errors";
+import { enforceCaps } from "../../logs/cap/enforce";
+import { type Clock, databaseClock } from "../clock";
+import type { Context } from "../context";
+import { exclusively } from "../exclusively";
+import { retryCause } from "../retry-rules";
+import { logMaintenance } from "../tasks/log-maintenance";
+import { logPurge } from "../tasks/log-purge";
+import { statisticsRetention } from "../tasks/statistics-retention";
+import { type RoundLog, readRoundLog } from "./round-log";
+import type { Task } from "./task";
+import { type Pace, type TickResult, tick } from "./tick";
 
 export type { RoundLog };
 

@@ -1,8 +1,8 @@
-import { enforceCaps } from "../logs/cap/enforce";
-import type { Context } from "./context";
-import { exclusively } from "./exclusively";
-import type { ProblemLog } from "./problem-log";
-import { type Job, restAfter } from "./repeat";
+import { enforceCaps } from "../../logs/cap/enforce";
+import type { Context } from "../context";
+import { exclusively } from "../exclusively";
+import type { ProblemLog } from "../problem-log";
+import { type Job, restAfter } from "../repeat";
 
 /** Checks the size caps, and logs each release, and each alert when it starts and ends. */
 export function capJob({ db, clock }: Context, problems: ProblemLog, intervalMs: number): Job {
