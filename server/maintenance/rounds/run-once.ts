@@ -1,5 +1,6 @@
 import pRetry from "p-retry";
 import { writeAudit } from "../../audit/write";
+import { requireCatalog } from "../../catalog/status";
 import type { Database } from "../../database/connect";
 import { describeError, TidemarkError } from "../../errors";
 import { enforceCaps } from "../../logs/cap/enforce";
@@ -64,6 +65,7 @@ async function runRound(context: Context, task: Task): Promise<RoundLog> {
 
 /** Runs one whole round of every task now, whatever is due. A round that fails is returned, not thrown. */
 export async function runRoundsOnce(db: Database, clock: Clock = databaseClock): Promise<RoundLog[]> {
+  await requireCatalog(db);
   await db.transaction((tx) => writeAudit(tx, "maintain", null, "one round of every task"));
   // First, so that the purge takes what a release lets go.
   await exclusively(db, "size caps", enforceCaps);
