@@ -4,7 +4,7 @@ import { runPurge } from "../logs/purge/run";
 import { startPurge } from "../logs/purge/start";
 import { startTestCluster, type TestCluster } from "../testing/cluster";
 import { openDatabase, testDatabase } from "../testing/database";
-import { refreshViews } from "../views/refresh";
+import { refreshView } from "../views/refresh";
 import { checkLedger, LOGGED_TABLES } from "./purgers";
 import { checkRefresh } from "./readers";
 import { runFaults } from "./run";
@@ -41,8 +41,9 @@ test(`no write fails and no read is wrong through ${FAULTS} faults, seed ${SEED}
   expect(await value("SELECT count(*) FROM tidemark.rounds"), "the server's rounds").toBeGreaterThan(0);
   await run("SELECT tidemark.discard_build(view_id) FROM tidemark.unfinished_builds()");
   await run("SELECT tidemark.trim_log(id) FROM tidemark.mlogs");
-  const names = (await run("SELECT name FROM tidemark.views")).map(({ name }) => name);
-  await refreshViews(db, names);
+  // A replaced view has a later id than one that reads it, which the second round puts right.
+  const views = await run("SELECT name FROM tidemark.views ORDER BY id");
+  for (const { name } of [...views, ...views]) await refreshView(db, name);
   for (const { name } of VIEWS) expect(await checkRefresh(run, name)).toBe("fast refreshes");
   for (const [index, table] of LOGGED_TABLES.entries()) {
     await runPurge(db, await startPurge(db, table));

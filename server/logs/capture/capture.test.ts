@@ -176,6 +176,15 @@ test("a capture function from another cluster trusts no column number, though it
   await expect(check()).rejects.toThrow("could not be logged");
 });
 
+test.each(["v1_result", "v1_store1"])(
+  "a view starts again after its %s is truncated by hand",
+  async (store) => {
+    const { run, check } = await shop();
+    await run(`TRUNCATE tidemark.${store}`);
+    expect(await check("force")).toMatchObject({ reason: "its storage was truncated by hand" });
+  },
+);
+
 test("writes go on while the catalog is locked", async () => {
   const { run, session, check } = await shop();
   const locker = session();

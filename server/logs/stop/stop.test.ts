@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { realTimeShop } from "../../testing/real-time";
 import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../../testing/shop";
 import { expectEqualsQuery } from "../../testing/views";
 import { createView } from "../../views/create";
@@ -108,6 +109,15 @@ test("an old snapshot is told of a stop, and is not trusted after a resume", asy
   await old("SELECT tidemark.refresh('sales'); COMMIT");
   expect(await check("force")).toMatchObject({ method: "complete" });
   await check();
+});
+
+test("an old snapshot sees its own write, made after the triggers were disabled", async () => {
+  const { run, session, read } = await realTimeShop();
+  const old = session();
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  await run("ALTER TABLE orders DISABLE TRIGGER USER");
+  await old(NEW_ORDER);
+  expect(await read(old)).toContain("altered after this transaction began");
 });
 
 test("a refresh in the transaction that resumes is not built upon", async () => {

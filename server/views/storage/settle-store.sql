@@ -11,5 +11,8 @@ BEGIN
       EXECUTE format('CREATE INDEX %I ON %s USING %s', name, store, indexes[i]);
     END IF;
   END LOOP;
+  IF NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = store AND tgname = 'truncated') THEN
+    EXECUTE format('CREATE TRIGGER truncated AFTER TRUNCATE ON %s EXECUTE FUNCTION tidemark.note_truncated()', store);
+  END IF;
   EXECUTE format('ANALYZE (SKIP_LOCKED) %s', store);
 END $$;
