@@ -1,6 +1,6 @@
 import { quoteLiteral } from "../../database/quote";
 import { atOneSnapshot, settingClauses, type Target } from "./definitions";
-import { refreshNotes } from "./notes";
+import { REFRESH_NOTES } from "./notes";
 import type { Batch, Program, Step } from "./program";
 import { type Logs, PLANNING, STEP_VARIABLES, type StepWriter } from "./steps";
 
@@ -21,7 +21,6 @@ const readIn = (stage: Step[]): Batch[] =>
 /** The functions that run the steps of a fast refresh, and the rule that runs those. */
 export function driverObjects(target: Target, steps: StepWriter, logs: Logs): string[] {
   const { prefix, viewId } = target;
-  const notes = refreshNotes(viewId);
   const stages = stagesOf(steps.program);
   const functions = stages.map((stage, index) => {
     const later = readIn(stages.slice(index + 1).flat());
@@ -29,12 +28,12 @@ export function driverObjects(target: Target, steps: StepWriter, logs: Logs): st
     // A cursor carries a batch to a later stage without writing it anywhere.
     const cursor = (batch: Batch): string => `handover := 'tidemark_${prefix}_${batch.name}';`;
     const statements = [
-      ...(index === 0 ? [`PERFORM tidemark.begin_fast(${viewId}, by_cost);`] : []),
+      ...(index === 0 ? [`PERFORM tidemark.begin_fast(${viewId}, most_rows);`] : []),
       ...inherited.map(
         (batch) =>
           `${cursor(batch)} FETCH FIRST FROM handover INTO ${batch.name};${later.includes(batch) ? "" : " CLOSE handover;"}`,
       ),
-      ...stage.map((step) => steps.statement(step, logs, notes)),
+      ...stage.map((step) => steps.statement(step, logs, REFRESH_NOTES)),
       ...madeIn(stage)
         .filter((batch) => later.includes(batch))
         .map((batch) => `${cursor(batch)} OPEN handover SCROLL FOR SELECT ${batch.name};`),
@@ -44,18 +43,18 @@ export function driverObjects(target: Target, steps: StepWriter, logs: Logs): st
       "DECLARE",
       ...STEP_VARIABLES,
       "handover refcursor;",
-      ...notes.variables,
+      ...REFRESH_NOTES.variables,
       ...variables,
       "BEGIN",
       ...statements,
       "END",
     ];
-    return `CREATE FUNCTION tidemark.${prefix}_stage${index + 1}(since tidemark.log_position, by_cost boolean)
+    return `CREATE FUNCTION tidemark.${prefix}_stage${index + 1}(since tidemark.log_position, most_rows bigint)
       RETURNS void LANGUAGE plpgsql STABLE ${settingClauses(target, PLANNING)} AS ${quoteLiteral(body.join("\n  "))}`;
   });
   const actions = stages.map(
-    (_, index) => `SELECT tidemark.${prefix}_stage${index + 1}(NEW.since, NEW.by_cost)`,
+    (_, index) => `SELECT tidemark.${prefix}_stage${index + 1}(NEW.since, NEW.most_rows)`,
   );
-  const parameters = "NULL::tidemark.log_position AS since, NULL::boolean AS by_cost";
+  const parameters = "NULL::tidemark.log_position AS since, NULL::bigint AS most_rows";
   return [...functions, ...atOneSnapshot(target, `tidemark.${prefix}_fast`, parameters, actions)];
 }

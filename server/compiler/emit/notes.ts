@@ -8,11 +8,13 @@ export interface Notes {
   timed(statement: string, label: string, batch: Batch, explained?: string): string;
   /** Follows a step that has read a log into `batch`. */
   read(logId: number, batch: Batch): string;
-  /** Follows a step that may have multiplied rows. */
-  grew(batch: Batch): string;
+  /** Fills a batch from a query that may multiply rows. */
+  bounded(batch: Batch, query: string): string;
 }
 
-export const refreshNotes = (viewId: number): Notes => ({
+export const fill = (batch: Batch, query: string): string => `${batch.name} := ARRAY(${query});`;
+
+export const REFRESH_NOTES: Notes = {
   variables: [
     "started_at timestamptz;",
     "is_advanced boolean := current_setting('tidemark.stats_level') = 'advanced';",
@@ -24,13 +26,13 @@ export const refreshNotes = (viewId: number): Notes => ({
   END IF;`,
   read: (logId, batch) =>
     `PERFORM tidemark.finish_reading(${logId}, since, log_rows, inserts, net_rows, is_doubtful, cardinality(${batch.name}));`,
-  grew: (batch) =>
-    `IF cardinality(${batch.name}) > 1000 THEN PERFORM tidemark.weigh_batch(${viewId}, cardinality(${batch.name}), by_cost); END IF;`,
-});
+  bounded: (batch, query) => `${fill(batch, `${query} LIMIT most_rows`)}
+  IF cardinality(${batch.name}) > 1000 THEN PERFORM tidemark.weigh_changes(cardinality(${batch.name}), most_rows); END IF;`,
+};
 
 export const NO_NOTES: Notes = {
   variables: [],
   timed: (statement) => statement,
   read: () => "",
-  grew: () => "",
+  bounded: fill,
 };

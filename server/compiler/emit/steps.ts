@@ -4,7 +4,7 @@ import { required } from "../syntax/tree";
 import { alikeGroups, netRows } from "./condense";
 import { columnDefinitions } from "./definitions";
 import { names } from "./fields";
-import type { Notes } from "./notes";
+import { fill, type Notes } from "./notes";
 import type { Batch, Program, Step } from "./program";
 import { list } from "./render";
 
@@ -112,8 +112,7 @@ export class StepWriter {
     const rowCount = inputNames.map((name) => `cardinality(${name})`).join(" + ") || "0";
     const call = notes.timed(
       `${planFor(readsTables ? "false" : `${rowCount} <= ${FEW_ROWS}`)}
-  ${batch.name} := ARRAY(${query(inputNames)});
-  ${readsTables ? notes.grew(batch) : ""}`,
+  ${(readsTables ? notes.bounded : fill)(batch, query(inputNames))}`,
       `${batch.name}: compute from ${list(inputNames) || "what is not logged"}`,
       batch,
       `format(${list(quoteLiteral(query(inputs.map(() => "%L"))), inputNames)})`,
@@ -130,13 +129,13 @@ export class StepWriter {
     const tallies = [
       "count(*) AS n",
       "count(*) FILTER (WHERE op = 'I') AS added",
-      `bool_or(w = 0${scan.table.isPartitioned ? ` OR ${isStray}` : ""}) AS has_doubt`,
+      `count(*) FILTER (WHERE w = 0${scan.table.isPartitioned ? ` OR ${isStray}` : ""}) AS doubts`,
     ];
     const groups = (...position: string[]): string =>
       alikeGroups(fields, pendingRows(scan, log, ...position), tallies);
     const read = `WITH groups AS MATERIALIZED (${groups()})
   SELECT ARRAY(SELECT ROW(${list(names(batch.fields))})::${this.typeOf(batch)} FROM (${netRows(fields, "TABLE groups")}) d),
-    coalesce(sum(n), 0), coalesce(sum(added), 0), coalesce(sum(w), 0), bool_or(has_doubt)
+    coalesce(sum(n), 0), coalesce(sum(added), 0), coalesce(sum(w), 0), sum(doubts) > 0
   INTO ${batch.name}, log_rows, inserts, net_rows, is_doubtful FROM groups;`;
     const label = `${batch.name}: read and condense the log of ${scan.table.sqlName}`;
     const isOnlyLog = this.program.steps.filter(({ kind }) => kind === "read").length === 1;

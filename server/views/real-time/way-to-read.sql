@@ -33,7 +33,9 @@ BEGIN
     removed := removed + pending.deletes + pending.updates;
     can_merge := can_merge AND (pending.log_rows = 0 OR log_id = ANY (merged_logs));
   END LOOP;
-  reason := coalesce(reason, tidemark.complete_is_cheaper(state, log_rows));
+  IF reason IS NULL AND log_rows > 1000 AND log_rows >= tidemark.break_even_rows(view_id) THEN
+    reason := format('that is quicker than applying %s changes', log_rows);
+  END IF;
 
   IF reason IS NOT NULL THEN
     way := CASE WHEN has_settings THEN 'query' ELSE 'pinned query' END;

@@ -7,8 +7,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
   gate text := nullif(current_setting('tidemark.rebuilds', true), '');
 BEGIN
-  -- FORCE's own choice is planned: it is the quicker way to do what was due anyway.
-  IF gate IS NULL OR reason ~ '^(applying )?\d+ log rows' THEN RETURN; END IF;
+  IF gate IS NULL THEN RETURN; END IF;
   PERFORM FROM tidemark.mviews v JOIN tidemark.mview_states s ON s.view_id = v.id, tidemark.settings t
   WHERE v.id = view_id AND v.refresh_method <> 'complete' AND v.complete_only_reason IS NULL AND s.last_refresh_at IS NOT NULL
     AND tidemark.expected_rebuild_ms(view_id) >= t.large_rebuild_ms;

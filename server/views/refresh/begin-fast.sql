@@ -1,6 +1,6 @@
 -- Opens a fast refresh: checks, at the snapshot which the whole refresh will read, that nothing has kept
--- a change from the logs, and moves the view's position to that snapshot.
-CREATE OR REPLACE FUNCTION tidemark.begin_fast(view_id integer, by_cost boolean) RETURNS void
+-- a change from the logs, and moves the view's position to that snapshot. It gives up at `most_rows` changes.
+CREATE OR REPLACE FUNCTION tidemark.begin_fast(view_id integer, most_rows bigint) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
@@ -8,14 +8,12 @@ DECLARE
   seen record := tidemark.inspect_view(view_id);
   reason text := coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint));
 BEGIN
-  IF reason IS NULL AND by_cost THEN
-    -- The size of the stones usually settles it, and no row need be looked at.
-    IF tidemark.complete_is_cheaper(state, tidemark.estimate_pending(state, at_most => true)) IS NOT NULL THEN
-      reason := tidemark.complete_is_cheaper(state, tidemark.estimate_pending(state, at_most => false));
-    END IF;
-  END IF;
   IF reason IS NOT NULL THEN
     PERFORM tidemark.needs_complete(reason);
+  END IF;
+  -- The size of the stones usually settles it, and no row need be looked at.
+  IF most_rows IS NOT NULL AND tidemark.estimate_pending(state, at_most => true) >= most_rows THEN
+    PERFORM tidemark.weigh_changes(tidemark.estimate_pending(state, at_most => false), most_rows);
   END IF;
   PERFORM tidemark.take_position(view_id, seen.fingerprint);
 END $$;

@@ -13,6 +13,7 @@ DECLARE
   completed_from timestamptz;
   before record;
   reason text;
+  is_cheaper boolean := false;
   log_rows bigint;
   duration_ms float8;
   stats tidemark.refresh_stats;
@@ -27,11 +28,13 @@ BEGIN
   ELSE
     before := tidemark.rows_written(result);
     BEGIN
-      EXECUTE format('INSERT INTO tidemark.v%s_fast VALUES ($1, $2)', view_id) USING state.position, method = 'force';
+      EXECUTE format('INSERT INTO tidemark.v%s_fast VALUES ($1, $2)', view_id)
+      USING state.position, CASE WHEN method = 'force' THEN tidemark.break_even_rows(view_id) END;
       log_rows := (SELECT coalesce(sum((value -> 'log_rows')::bigint), 0) FROM jsonb_each(current_setting('tidemark.changes')::jsonb));
     EXCEPTION
-      WHEN SQLSTATE 'TM001' THEN
+      WHEN SQLSTATE 'TM001' OR SQLSTATE 'TM004' THEN
         reason := SQLERRM;
+        is_cheaper := SQLSTATE = 'TM004';
       -- A batch over 1 GB is reported as an internal error.
       WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded OR internal_error THEN
         reason := 'applying its changes failed: ' || SQLERRM;
@@ -44,7 +47,8 @@ BEGIN
       USING ERRCODE = 'object_not_in_prerequisite_state',
             HINT = 'Refresh it with method complete. A view whose method is FORCE does that by itself.';
     END IF;
-    PERFORM tidemark.admit_rebuild(view_id, reason);
+    -- FORCE's own choice needs no approval: it is the quicker way to do what was due anyway.
+    PERFORM tidemark.admit_rebuild(view_id, reason) WHERE NOT is_cheaper;
     before := tidemark.rows_written(result);
     completed_from := clock_timestamp();
     PERFORM tidemark.refresh_completely(view_id, through_plan => NOT mid_write);

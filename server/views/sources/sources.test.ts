@@ -155,9 +155,11 @@ test("FORCE refreshes completely when a few changes join to most of the view", a
   await check();
   await run("DELETE FROM customers WHERE id = 1");
   await run("UPDATE tidemark.mview_states SET complete_ms = 100, fast_ms = 1, fast_rows = 100");
+  // As in the scheduler, which lets no other large complete refresh start unasked.
+  await run("UPDATE tidemark.settings SET large_rebuild_ms = 1; SET tidemark.rebuilds = closed");
   expect(await check("force")).toMatchObject({
     method: "complete",
-    reason: expect.stringMatching(/120\d\d changes/),
+    reason: expect.stringContaining("10000 changes or more"),
   });
 });
 
@@ -169,7 +171,7 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
     [
       "complete_ms = 100, fast_ms = 1, fast_rows = 100",
       "complete",
-      expect.stringMatching(/\d{5} changes.*\d{3} ms.*100 ms/),
+      expect.stringContaining("10000 changes or more"),
     ],
   ]) {
     await run(`${manyChanges}; UPDATE tidemark.mview_states SET ${timings}`);

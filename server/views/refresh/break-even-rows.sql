@@ -1,0 +1,17 @@
+-- FORCE's choice: the number of changes from which a complete refresh is expected to be the quicker. Until a large
+-- fast refresh has been timed, a change is taken to cost four times what a table's row costs a complete one.
+-- A few thousand changes are always applied, and millions would not fit in memory.
+CREATE OR REPLACE FUNCTION tidemark.break_even_rows(view_id integer) RETURNS bigint
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
+#variable_conflict use_variable
+DECLARE
+  row_count float8 := (SELECT s.complete_ms * s.fast_rows / nullif(s.fast_ms, 0) FROM tidemark.mview_states s WHERE s.view_id = view_id);
+BEGIN
+  IF row_count IS NULL THEN
+    SELECT sum(greatest(c.reltuples, pg_stat_get_live_tuples(c.oid))) / 4 INTO row_count
+    FROM tidemark.mlog_readers r, tidemark.log_base_table(r.log_id) AS base,
+         LATERAL (SELECT oid, reltuples FROM pg_class WHERE oid = base OFFSET 0) c
+    WHERE r.view_id = view_id;
+  END IF;
+  RETURN least(greatest(row_count, 10000), 5000000);
+END $$;
