@@ -9,8 +9,8 @@ DECLARE
 BEGIN
   IF row_count IS NULL THEN
     SELECT sum(greatest(c.reltuples, pg_stat_get_live_tuples(c.oid))) / 4 INTO row_count
-    FROM tidemark.mlog_readers r, tidemark.log_base_table(r.log_id) AS base,
-         LATERAL (SELECT oid, reltuples FROM pg_class WHERE oid = base OFFSET 0) c
+    FROM tidemark.mlog_readers r, tidemark.log_base_table(r.log_id) AS base LEFT JOIN pg_partition_tree(base) part ON part.isleaf,
+         LATERAL (SELECT oid, reltuples FROM pg_class WHERE oid = coalesce(part.relid, base) OFFSET 0) c
     WHERE r.view_id = view_id;
   END IF;
   RETURN least(greatest(row_count, 10000), 5000000);
