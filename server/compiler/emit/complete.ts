@@ -5,7 +5,7 @@ import type { Emitter } from "./emitter";
 import { names } from "./fields";
 import { storeIndexes } from "./lookups";
 import { list, unionAll } from "./render";
-import { asChanges, changeFields, difference, SHOWN, type Store, storedRows } from "./store";
+import { asChanges, asDeclared, changeFields, difference, SHOWN, type Store, storedRows } from "./store";
 
 interface Filling {
   store: Store;
@@ -31,9 +31,9 @@ function completeRefresh(target: Target, name: "rebuild" | "refill", fillings: F
       `SELECT * FROM (${difference(store, storedRows(store), rows)} OFFSET 0) c WHERE NOT (${isEmpty})`,
     ]);
     objects.push(
-      `CREATE TYPE ${changes}_row AS (${list(columnDefinitions(changeFields(store)))})`,
+      `CREATE TYPE ${changes}_row AS (${list(columnDefinitions(changeFields(store, "declaredType")))})`,
       `CREATE FUNCTION ${changes}() RETURNS SETOF ${changes}_row LANGUAGE sql STABLE ${settingClauses(target)}
-       BEGIN ATOMIC ${query}; END`,
+       BEGIN ATOMIC ${asDeclared(store, query)}; END`,
     );
     const columns = list(store.fields.map(({ column }) => column));
     return [

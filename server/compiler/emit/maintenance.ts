@@ -6,9 +6,18 @@ import type { Field, Identity } from "./fields";
 import type { StoredChain } from "./layout";
 import { materializeRule } from "./materialize";
 import { partitionRule } from "./partition";
-import type { Batch } from "./program";
+import { type Batch, rowsOf } from "./program";
 import { list } from "./render";
-import { HASH, projected, SHOWN, type Store, type StoredField } from "./store";
+import {
+  asDeclared,
+  changeFields,
+  HASH,
+  projected,
+  SHOWN,
+  type Store,
+  type StoredField,
+  showsDomain,
+} from "./store";
 
 /** How one kind of stored operator computes its rows, all at once and change by change. */
 export interface Rule {
@@ -75,5 +84,10 @@ export function maintenanceOf(
     // A partition is recomputed from its input alone, so it has no use for rows that nobody sees.
     return `SELECT ${columns} FROM (${finished}) finished${chain.core.kind === "partition" ? " WHERE shown" : ""}`;
   };
-  return { store, allRows: () => finish(rule.allRows()), changes: () => rule.changes(store, finish) };
+  const changes = (): Batch => {
+    const batch = rule.changes(store, finish);
+    if (!showsDomain(store)) return batch;
+    return emitter.program.compute(changeFields(store, "declaredType"), asDeclared(store, rowsOf(batch)));
+  };
+  return { store, allRows: () => finish(rule.allRows()), changes };
 }

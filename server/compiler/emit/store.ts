@@ -23,10 +23,10 @@ export const SHOWN: Field = ownField("shown", "bool");
  * A change to a store is one of its rows with an `action`: insert it, update or delete the row at `tid`,
  * or `replaced`, which only reports what an updated row held before.
  */
-export function changeFields(store: Store): Field[] {
+export function changeFields(store: Store, types: "type" | "declaredType" = "type"): Field[] {
   const columns = store.fields.map(({ column, storedAs, ...field }) => ({
     ...field,
-    ...(storedAs && { ...storedAs, type: storedAs.declaredType }),
+    ...(storedAs && { ...storedAs, type: storedAs[types] }),
     name: column,
   }));
   return [ownField("action", "text"), ownField("tid", "tid"), ...columns];
@@ -34,12 +34,23 @@ export function changeFields(store: Store): Field[] {
 
 /** Turns rows that have `action`, `tid` and the store's fields into changes. */
 export function asChanges(store: Store, rows: string): string {
-  const values = store.fields.map(({ name, column, storedAs }) => {
-    if (!storedAs || storedAs.type === storedAs.declaredType) return `${name} AS ${column}`;
+  return `SELECT action, tid, ${list(store.fields.map(({ name, column }) => `${name} AS ${column}`))} FROM (${rows}) changed`;
+}
+
+const isDomain = ({ storedAs }: StoredField): boolean => storedAs?.type !== storedAs?.declaredType;
+
+export const showsDomain = (store: Store): boolean => store.fields.some(isDomain);
+
+/** Gives changes their domains. That comes last, as a domain cannot be altered while a function takes rows of it. */
+export function asDeclared(store: Store, changes: string): string {
+  const values = store.fields.map((field) => {
+    const { column, storedAs } = field;
+    if (!isDomain(field)) return column;
     // An outer join can make a NOT NULL domain NULL. Taking that NULL from a subquery skips the domain's check.
-    return `CASE WHEN num_nulls(${name}) = 1 THEN (SELECT ${column} FROM ${store.table} WHERE false) ELSE ${name}::${storedAs.declaredType} END AS ${column}`;
+    return `CASE WHEN num_nulls(${column}) = 1 THEN (SELECT ${column} FROM ${store.table} WHERE false)
+      ELSE ${column}::${storedAs?.declaredType} END AS ${column}`;
   });
-  return `SELECT action, tid, ${list(values)} FROM (${rows}) changed`;
+  return `SELECT action, tid, ${list(values)} FROM (${changes}) changed`;
 }
 
 export function storedRows(store: Store): string {

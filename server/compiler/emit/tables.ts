@@ -4,7 +4,7 @@ import { list } from "./render";
 import { changeFields, type Store } from "./store";
 
 function storeColumns(store: Store): string[] {
-  return columnDefinitions(changeFields(store).slice(2));
+  return columnDefinitions(changeFields(store, "declaredType").slice(2));
 }
 
 export function createTable(store: Store): string[] {

@@ -1,4 +1,5 @@
 import type { Emitter } from "../emit/emitter";
+import { showsDomain } from "../emit/store";
 import { isPolled, type Scan } from "../operators";
 import { required } from "../syntax/tree";
 import { directScans } from "./direct-scans";
@@ -21,10 +22,7 @@ export function planMerge(emitter: Emitter): (Merge & { pending: Map<Scan, strin
   const { core, projections } = required(emitter.chains.get(emitter.root));
   const { store } = required(emitter.stores.get(emitter.root));
   // A cast to a domain checks its constraints, which an outer join's NULL need not meet.
-  const showsDomain = store.fields.some(
-    ({ storedAs }) => storedAs && storedAs.type !== storedAs.declaredType,
-  );
-  if ((core.kind !== "aggregate" && core.kind !== "materialize") || showsDomain || isPolled(core))
+  if ((core.kind !== "aggregate" && core.kind !== "materialize") || showsDomain(store) || isPolled(core))
     return undefined;
 
   const pending = new Map(directScans(emitter, core.input).map((scan, index) => [scan, `log${index + 1}`]));

@@ -89,7 +89,7 @@ test.each([
     name: "a shown domain may gain a constraint",
     setUp: "CREATE DOMAIN amount AS int",
     table: "a amount",
-    query: "SELECT a FROM t",
+    query: "SELECT a, max(a) FROM t GROUP BY 1",
     changes: ["INSERT INTO t VALUES (1)", "ALTER DOMAIN amount ADD CHECK (VALUE > 0); UPDATE t SET a = 2"],
   },
   {
