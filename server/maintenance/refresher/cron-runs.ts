@@ -8,7 +8,10 @@ import { dueViews, hasHadRun, waitsFor } from "./plan";
 export function finishedRuns(views: Candidate[], now: number): Candidate[] {
   const called = views.filter(({ cron, runAt }) => cron !== null && runAt !== null);
   if (called.length === 0) return [];
-  const waits = waitsFor(dueViews(views, { now, load: "busy", tickMs: 0, isInWindow: false }), views);
+  const waits = waitsFor(
+    dueViews(views, { now, load: "busy", tickMs: 0, isInWindow: false, lanes: 1 }),
+    views,
+  );
   return called.filter((view) => hasHadRun(view) || (view.state === "fresh" && !waits(view)));
 }
 

@@ -79,7 +79,8 @@ export function refresherJob(context: Context, problems: ProblemLog, intervalMs:
       const { rules } = outlook;
       if (!rules) return intervalMs;
       const tickMs = Math.min(intervalMs, (rules.shortestTargetMs ?? Infinity) / PLANS_PER_TARGET);
-      lanes.assign(await plan({ now, load, tickMs, isInWindow: isInWindow(rules, now) }), rules.parallel);
+      const situation = { now, load, tickMs, isInWindow: isInWindow(rules, now), lanes: rules.parallel };
+      lanes.assign(await plan(situation), rules.parallel);
       return tickMs;
     },
     settled: () => lanes.settled(),

@@ -4,7 +4,7 @@ import { type Load, LoadGauge } from "./load";
 import { dueViews, idleCandidates, idleWork } from "./plan";
 
 const NOW = 1_000_000;
-const at = (load: Load) => ({ now: NOW, load, tickMs: 1000, isInWindow: false });
+const at = (load: Load) => ({ now: NOW, load, tickMs: 1000, isInWindow: false, lanes: 3 });
 const ids = (views: Candidate[]) => views.map(({ id }) => id);
 
 /** With a target of 100 seconds. */
@@ -46,8 +46,10 @@ test("a slow view starts earlier, and brings no other forward", () => {
 
 test("views that fall due together start in time for the last of them", () => {
   const many = (count: number) => Array.from({ length: count }, (_, id) => view(id, 50, { expectedMs: 100 }));
-  expect(dueViews(many(100), at("normal"))).toHaveLength(0);
-  expect(dueViews(many(200), at("normal"))).toHaveLength(200);
+  expect(dueViews(many(200), at("normal"))).toHaveLength(0);
+  expect(dueViews(many(220), at("normal"))).toHaveLength(220);
+  const inALane = view(999, 50, { expectedMs: 60_000, isRefreshing: true });
+  expect(dueViews([...many(200), inALane], at("normal"))).toHaveLength(200);
 });
 
 test("idle time goes to views that are read, then to older changes, and only a share of it", () => {

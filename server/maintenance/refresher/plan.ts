@@ -7,6 +7,7 @@ export interface Situation {
   /** Until the next plan. */
   tickMs: number;
   isInWindow: boolean;
+  lanes: number;
 }
 
 /** A view that is expected to take longer never gets the lane that is kept for quick ones. */
@@ -55,19 +56,21 @@ function deadlineOf(view: Candidate, { now, load }: Situation): number {
 /**
  * The views to refresh now, earliest deadline first. A view is due when it would miss its deadline if it were left
  * to the next plan and then took twice as long as expected. A quick view also waits for the quick ones before it,
- * so when it is due, they all are.
+ * which share the lanes that no slow view has, so when it is due, they all are.
  */
 export function dueViews(candidates: Candidate[], situation: Situation): Candidate[] {
   const waiting = candidates
     .filter((view) => mayRun(view, situation))
     .map((view) => ({ view, deadline: deadlineOf(view, situation) }))
     .sort((a, b) => a.deadline - b.deadline || a.view.id - b.view.id);
+  const slow = candidates.filter((view) => view.isRefreshing && view.expectedMs > QUICK_MS);
+  const quickLanes = Math.max(1, situation.lanes - slow.length);
   let queueMs = 0;
   let lastQuickDue = -1;
   const isDue = waiting.map(({ view, deadline }, place) => {
     const isQuick = view.expectedMs <= QUICK_MS;
     const endsAt = situation.now + situation.tickMs + 2 * view.expectedMs + (isQuick ? queueMs : 0);
-    if (isQuick) queueMs += view.expectedMs;
+    if (isQuick) queueMs += (2 * view.expectedMs) / quickLanes;
     if (isQuick && endsAt >= deadline) lastQuickDue = place;
     return endsAt >= deadline;
   });
