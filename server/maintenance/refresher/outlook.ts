@@ -9,7 +9,7 @@ import { readUpstream, shareSchedules, type Upstream } from "./upstream";
 const LOOK_SHARE = { most: 5, least: 300 };
 const LONGEST_LOOK_GAP_MS = 10_000;
 /** What DDL did to a view leaves no row in a log, and takes far longer to find. */
-const INSPECTION = { gapMs: 60_000, share: 500 };
+const INSPECTION = { gapMs: 60_000, share: 1000 };
 
 /** What one server last saw of the views. It looks again only if something may have changed. */
 export class Outlook {
