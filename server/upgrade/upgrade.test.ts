@@ -49,8 +49,7 @@ const LATER_MIGRATION = {
     journal.entries.push({ ...journal.entries.at(-1), idx: journal.entries.length, tag: "9999_later" });
     return JSON.stringify(journal);
   },
-  "server/logs/capture/write-capture.sql": (text) =>
-    text.replace("  RETURN NULL;\nEND$body$", "-- later\n$&"),
+  "server/logs/capture/write-capture.sql": (text) => text.replace("END$body$", "-- later\n$&"),
 };
 
 test("a later build migrates under load, keeps views, history and grants, and makes this one wait", async () => {
