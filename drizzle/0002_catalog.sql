@@ -404,6 +404,7 @@ CREATE UNIQUE INDEX "alerts_open" ON "tidemark"."alerts" USING btree ("kind","su
 CREATE INDEX "alerts_by_subject" ON "tidemark"."alerts" USING btree ("kind","subject","resolved_at");--> statement-breakpoint
 CREATE INDEX "retention_marks_by_log" ON "tidemark"."retention_marks" USING btree ("log_id");--> statement-breakpoint
 CREATE INDEX "mviews_relation" ON "tidemark"."mviews" USING btree ("relation");--> statement-breakpoint
+CREATE INDEX "mviews_created_name" ON "tidemark"."mviews" USING btree ("created_name");--> statement-breakpoint
 CREATE INDEX "mviews_source" ON "tidemark"."mviews" USING btree ("source_id");--> statement-breakpoint
 CREATE INDEX "mviews_unfinished" ON "tidemark"."mviews" USING btree ("id") WHERE "tidemark"."mviews"."is_unfinished";--> statement-breakpoint
 CREATE INDEX "refresh_stats_by_view" ON "tidemark"."refresh_stats" USING btree ("view_id","started_at");

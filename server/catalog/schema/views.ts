@@ -79,6 +79,7 @@ export const mviews = tidemark.table(
   },
   (table) => [
     index("mviews_relation").on(table.relation),
+    index("mviews_created_name").on(table.createdName),
     index("mviews_source").on(table.sourceId),
     index("mviews_unfinished").on(table.id).where(sql`${table.isUnfinished}`),
     check("mviews_stats_level", sql`${table.statsLevel} IN ('none', 'typical', 'advanced')`),
