@@ -1,4 +1,15 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** These start first, or one core would be left to finish them alone. */
+const LONGEST = /(generated|scaling|shapes|faults|demo)\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isLong = ({ moduleId }: TestSpecification): number => Number(LONGEST.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 const shared = {
   // Importing the compiler and the driver again for each file would take longer than most files' tests.
@@ -13,6 +24,7 @@ export default defineConfig({
     globalSetup: "server/testing/global-setup.ts",
     // One more than two cores, because tests also wait for locks, polls and checkpoints.
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     projects: [
       {
         resolve: { alias: { "@/": `${import.meta.dirname}/` } },

@@ -24,17 +24,17 @@ test.each(seeds)("generated views equal their queries, seed %i", async (seed) =>
 });
 
 test.each([
-  ["a join counts twice the pairs in which both rows changed", "-l.w * r.w", "0"],
-  ["a group keeps an extreme that has left", ") IS TRUE AS is_stale", ") AND false AS is_stale"],
-  ["an outer join ignores a partner that came or went", "(copies - change) *", "copies *"],
-])("the generator notices when %s", async (_, right, wrong) => {
+  ["a join counts twice the pairs in which both rows changed", "-l.w * r.w", "0", 1],
+  ["a group keeps an extreme that has left", ") IS TRUE AS is_stale", ") AND false AS is_stale", 3],
+  ["an outer join ignores a partner that came or went", "(copies - change) *", "copies *", 1],
+])("the generator notices when %s", async (_, right, wrong, likelySeed) => {
   const compute = Program.prototype.compute;
   const broken = vi.spyOn(Program.prototype, "compute").mockImplementation(function (fields, query, options) {
     return compute.call(this, fields, query.replace(right, wrong), options);
   });
   onTestFinished(() => broken.mockRestore());
   const faults = [];
-  for (let seed = 1; seed <= 12 && faults.length === 0; seed++)
+  for (let seed = likelySeed; seed <= 12 && faults.length === 0; seed++)
     faults.push(...(await runScenario(seed)).faults.filter((fault) => fault.includes("differs by")));
   expect(faults).not.toEqual([]);
 });
