@@ -118,8 +118,9 @@ async function* atRest(bench: Bench): AsyncGenerator<Line> {
   await bench.run("VACUUM ANALYZE");
   await bench.run("CHECKPOINT");
   const usedMs = await serving(bench, async () => {
-    // The first rounds of every task run at the start.
-    await setTimeout(SECONDS * 250);
+    // Every task has a round at the start, and each connection has yet to plan its statements.
+    do await setTimeout(SECONDS * 250);
+    while ((await bench.run("SELECT FROM tidemark.tasks WHERE started_at IS NOT NULL")).length > 0);
     const before = await processorMs(bench);
     await setTimeout(SECONDS * 1000);
     return (await processorMs(bench)) - before;
