@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { AT_A_GLANCE } from "../server/logs/backlog/all-pending-rows";
 import { insertSamples, SERIES } from "../server/maintenance/samples/series";
 import type { Bench } from "./harness";
 
@@ -6,9 +7,13 @@ type Target = Pick<Bench, "db" | "run">;
 
 /** Leaves this many rows in every log, all pending. */
 export async function fillLogs({ run }: Target, rows: number): Promise<void> {
-  for (const { id, name } of await run("SELECT id, table_name AS name FROM tidemark.logs")) {
-    // Emptying a log leaves a marker, which would call for a complete refresh.
-    await run(`TRUNCATE tidemark.log_${id}; DELETE FROM tidemark.log_${id}`);
+  const logs = await run("SELECT id, table_name AS name FROM tidemark.logs");
+  for (const { id } of logs) await run(`TRUNCATE tidemark.log_${id}`);
+  // Past the markers that this left, which would call for complete refreshes.
+  await run(
+    "UPDATE tidemark.mview_states SET (position, sync_position) = (SELECT p, p FROM tidemark.current_position() AS p)",
+  );
+  for (const { id, name } of logs) {
     await run(`INSERT INTO ${name} SELECT n % 50, n FROM generate_series(1, ${rows}) n`);
     await run(`VACUUM ANALYZE tidemark.log_${id}`);
   }
@@ -33,12 +38,15 @@ export async function fillHistory({ db, run }: Target, times: number): Promise<v
     await run(`INSERT INTO tidemark.${table} ${rows}`);
     await run(`VACUUM ANALYZE tidemark.${table}`);
   }
-  for (const series of SERIES) {
-    await db.execute(sql`TRUNCATE ${series.table}`);
-    await db.execute(sql`
+  await db.transaction(async (tx) => {
+    await tx.execute(sql`SELECT ${AT_A_GLANCE}, set_config('jit', 'off', true)`);
+    for (const series of SERIES) {
+      await tx.execute(sql`TRUNCATE ${series.table}`);
+      await tx.execute(sql`
       WITH reading AS MATERIALIZED (${series.reading})
       ${insertSamples(series)} SELECT now() - ago * interval '10 seconds', 0, reading.*
       FROM generate_series(${36 * times - 1}::integer, 0, -1) AS ago, reading ORDER BY ago DESC`);
-    await db.execute(sql`VACUUM ANALYZE ${series.table}`);
-  }
+    }
+  });
+  await run("VACUUM ANALYZE tidemark.log_samples, tidemark.view_samples");
 }

@@ -14,8 +14,7 @@ type Times = Map<string, number>;
 
 async function timeEverything({ db, cli }: Bench, views: number): Promise<Times> {
   const times: Times = new Map();
-  for (const [page, requests] of Object.entries(PAGES))
-    times.set(page, await typicalTime(() => pollPage(db, requests)));
+  // These two come first, since they pass over a sample that is no longer recent.
   times.set("`status`", await typicalTime(() => cli("status")));
   let series: string[] = [];
   const scrapeMs = await typicalTime(async () => {
@@ -23,7 +22,10 @@ async function timeEverything({ db, cli }: Bench, views: number): Promise<Times>
   });
   const described = series.filter((name) => name === "tidemark_view_last_refresh_timestamp_seconds").length;
   if (described !== views) throw new Error(`/metrics describes ${described} of ${views} views.`);
-  return times.set("`/metrics`, per 1,000 series", (1000 * scrapeMs) / series.length);
+  times.set("`/metrics`, per 1,000 series", (1000 * scrapeMs) / series.length);
+  for (const [page, requests] of Object.entries(PAGES))
+    times.set(page, await typicalTime(() => pollPage(db, requests)));
+  return times;
 }
 
 /** A view that is in any other state is cheaper to look at. */

@@ -49,11 +49,18 @@ export function rankLogs(db: Executor): Promise<Ranking> {
 
 export const WORST_FIRST = sql`standing DESC NULLS LAST, lag_seconds DESC NULLS LAST, id`;
 
-export async function worstViewIds(db: Executor, count: number): Promise<number[]> {
-  const { rows } = await rankViews(db);
-  const worst = await queryRows<{ id: number }>(
+async function firstIds(db: Executor, { rows }: Ranking, order: SQL, count: number): Promise<number[]> {
+  const first = await queryRows<{ id: number }>(
     db,
-    sql`SELECT id FROM ${rows} AS ranked ORDER BY ${WORST_FIRST} LIMIT ${count}::integer`,
+    sql`SELECT id FROM ${rows} AS ranked ORDER BY ${order} LIMIT ${count}::integer`,
   );
-  return worst.map(({ id }) => id);
+  return first.map(({ id }) => id);
+}
+
+export async function worstViewIds(db: Executor, count: number): Promise<number[]> {
+  return firstIds(db, await rankViews(db), WORST_FIRST, count);
+}
+
+export async function largestLogIds(db: Executor, count: number): Promise<number[]> {
+  return firstIds(db, await rankLogs(db), sql`bytes DESC, id`, count);
 }

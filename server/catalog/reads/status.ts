@@ -62,13 +62,14 @@ export function readViews(db: Executor, id?: number): Promise<ViewStatus[]> {
   );
 }
 
-export function readLogs(db: Executor): Promise<LogStatus[]> {
+/** Every log, or those with these ids. */
+export function readLogs(db: Executor, ids?: number[]): Promise<LogStatus[]> {
   return queryRows<LogStatus>(
     db,
     sql`SELECT id, table_name AS "tableName", row_count AS "rowCount", bytes, stones, purge_scn AS "purgeScn",
                held_by AS "heldBy", last_purge_scn AS "lastPurgeScn", last_purge_date AS "lastPurgeDate",
                last_purge_rows AS "lastPurgeRows"
-        FROM tidemark.logs ORDER BY table_name`,
+        FROM tidemark.logs ${ids && sql`WHERE id = ANY (${`{${ids}}`}::integer[])`} ORDER BY table_name`,
   );
 }
 

@@ -7,6 +7,7 @@ import { createView } from "../../views/create";
 import { refreshView } from "../../views/refresh";
 import { readVerdicts } from "./verdicts";
 import { listViews } from "./views";
+import { readWorstStatus } from "./worst-status";
 
 test("verdicts come worst first, each naming its cause and what would help", async () => {
   const { db, run } = await testDatabase();
@@ -88,6 +89,7 @@ test("with many views, a few are named and the list is paged and filtered", asyn
   expect((await readVerdicts(db)).verdicts).toMatchObject([
     { headline: "260 views are yet to be measured." },
   ]);
+  expect(await readWorstStatus(db)).toBeUndefined();
   for (const series of SERIES)
     await db.execute(sql`${insertSamples(series)} SELECT now(), 0, * FROM (${series.reading}) AS reading`);
   expect((await listViews(db, { show: "attention" })).total).toBe(260);
@@ -96,6 +98,9 @@ test("with many views, a few are named and the list is paged and filtered", asyn
   expect(verdicts[0]).toMatchObject({ severity: "bad", headline: "v001 is unusable." });
   expect(verdicts[5]?.headline).toBe("Another 255 views are in need of attention.");
 
+  await run("UPDATE tidemark.view_samples SET lag_seconds = view_id");
+  const worst = await readWorstStatus(db);
+  expect([worst?.allViews, worst?.views.length, worst?.views[0]?.name]).toEqual([260, 25, "v260"]);
   expect((await listViews(db, { page: 2 })).rows[0]?.name).toBe("v026");
   const beyond = await listViews(db, { page: 99 });
   expect([beyond.total, beyond.page, beyond.rows.length]).toEqual([260, 11, 10]);

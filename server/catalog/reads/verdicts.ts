@@ -6,7 +6,7 @@ import { counted } from "./format";
 import { readSamplerStatus } from "./health";
 import { judgeViews } from "./judge-views";
 import { type LogRow, logColumns } from "./logs";
-import { rankLogs, rankViews } from "./rankings";
+import { largestLogIds, rankViews } from "./rankings";
 import {
   captureVerdict,
   capVerdict,
@@ -33,7 +33,7 @@ async function judgeLogs(db: Executor): Promise<Verdict[]> {
   const logs = await queryRows<LogRow & { sizeTarget: number }>(
     db,
     sql`SELECT ${logColumns}, (tidemark.policy_of(l.id)).size_target AS "sizeTarget" FROM tidemark.logs l
-        WHERE l.id = ANY (ARRAY(SELECT id FROM ${(await rankLogs(db)).rows} AS ranked ORDER BY bytes DESC, id LIMIT ${LOGS_JUDGED}::integer))
+        WHERE l.id = ANY (${`{${await largestLogIds(db, LOGS_JUDGED)}}`}::integer[])
         ORDER BY l.bytes DESC, l.id`,
   );
   const holders = await viewsById(

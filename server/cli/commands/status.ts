@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import { MOST_ROWS_COUNTED } from "../../catalog/reads/format";
 import { readLogs, readViews } from "../../catalog/reads/status";
+import { readWorstStatus, type WorstStatus } from "../../catalog/reads/worst-status";
 import type { Database } from "../../database/connect";
 import { readPendingTasks } from "../../logs/backlog/pending-tasks";
 import { readScheduler } from "../../maintenance/refresher/liveness";
 import { findView } from "../../views/find";
-import { section } from "../format";
+import { count, section } from "../format";
 import type { GlobalOptions } from "../options";
 import { printResult } from "../output";
 import { describePendingTasks, describeScheduler, viewNotes } from "../status-notes";
@@ -13,11 +15,25 @@ import { withCatalog } from "../with-database";
 
 const TASKS_SHOWN = 20;
 
-async function statusOfAll(db: Database, options: GlobalOptions): Promise<void> {
-  const [views, logs, scheduler] = await Promise.all([readViews(db), readLogs(db), readScheduler(db)]);
+type StatusOptions = GlobalOptions & { all?: boolean };
+
+const leftOut = ({ views, allViews }: WorstStatus): string[] => [
+  "",
+  `These are the worst ${views.length} of ${count(allViews)} views and the largest logs, by the last sample.`,
+  `Counts from ${count(MOST_ROWS_COUNTED)} rows on are estimates. --all lists everything.`,
+];
+
+async function statusOfAll(db: Database, options: StatusOptions): Promise<void> {
+  const worst = options.all || options.json ? undefined : await readWorstStatus(db);
+  const [views, logs, scheduler] = await Promise.all([
+    worst?.views ?? readViews(db),
+    worst?.logs ?? readLogs(db),
+    readScheduler(db),
+  ]);
   printResult(options, { views, logs, scheduler }, [
     ...(views.length > 0 ? viewsTable(views) : ["There are no views. Make one with `tidemark create`."]),
     ...(logs.length > 0 ? ["", ...logsTable(logs)] : []),
+    ...(worst ? leftOut(worst) : []),
     ...section("Notes:", views.flatMap(viewNotes)),
     "",
     ...describeScheduler(scheduler),
@@ -44,8 +60,9 @@ export function addStatus(program: Command): void {
     .command("status")
     .description("show each view's lag and each log's backlog, or one view's pending tasks")
     .argument("[name]", "the view")
+    .option("--all", "list every view and log, however many there are")
     .action((name: string | undefined, _, command: Command) => {
-      const options: GlobalOptions = command.optsWithGlobals();
+      const options: StatusOptions = command.optsWithGlobals();
       return withCatalog(options, (db) =>
         name === undefined ? statusOfAll(db, options) : statusOfView(db, name, options),
       );
