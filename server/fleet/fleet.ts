@@ -20,13 +20,14 @@ const REST_FACTOR = 4;
 /** An older summary is not shown, since it could be green for a database that no longer is. */
 const TRUSTED_MS = 60_000;
 
+const UNREACHABLE = "Unreachable";
 const PENDING: Summary = { severity: "neutral", state: "Checking", headline: "It has not answered yet." };
 
 function failure(error: unknown): Summary {
   const { code, message } = describeError(error);
   return {
     severity: "bad",
-    state: code === "database_unreachable" ? "Unreachable" : "Unreadable",
+    state: code === "database_unreachable" ? UNREACHABLE : "Unreadable",
     headline: message,
   };
 }
@@ -60,7 +61,9 @@ export class Fleet {
   private async look(name: string): Promise<void> {
     const startedAt = Date.now();
     const summary = await this.summarise(name).catch(failure);
-    this.latest.set(name, { summary, endedAt: Date.now(), tookMs: Date.now() - startedAt });
+    // Waiting in vain cost the database nothing, and its return should show at once.
+    const tookMs = summary.state === UNREACHABLE ? 0 : Date.now() - startedAt;
+    this.latest.set(name, { summary, endedAt: Date.now(), tookMs });
     this.looking.delete(name);
   }
 }
