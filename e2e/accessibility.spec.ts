@@ -67,11 +67,9 @@ async function expectUsableDialog(page: Page, opener: Locator): Promise<void> {
   await expect(opener).toBeFocused();
 }
 
-test("every page fits, and has no serious axe finding, wide and light or narrow and dark", async ({
-  page,
-  visit,
-  database,
-}) => {
+test.describe.configure({ mode: "parallel" });
+
+test.beforeEach(async ({ database }) => {
   await createShop(database, ["totals", "a_very_long_name_that_has_no_space_at_which_a_line_could_break"]);
   await addOrders(database, 10);
   await database.sql(
@@ -80,6 +78,12 @@ test("every page fits, and has no serious axe finding, wide and light or narrow 
   await database.sql("SELECT tidemark.refresh('totals'), tidemark.save_alerts()");
   await database.sql("CREATE TABLE tidemark.log_99 ()");
   await database.sql("CREATE MATERIALIZED VIEW native AS TABLE orders");
+});
+
+test("every page fits and has no serious axe finding, wide and light or narrow and dark", async ({
+  page,
+  visit,
+}) => {
   for (const pathname of PAGES) {
     await visit(pathname);
     await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
@@ -88,6 +92,10 @@ test("every page fits, and has no serious axe finding, wide and light or narrow 
   }
   expect((await page.getByRole("banner").boundingBox())?.height).toBeLessThan(100);
   await expect(page.getByRole("link", { name: "Doctor" })).toBeInViewport({ ratio: 1 });
+});
+
+test("so does every kind of dialog and form, and the keyboard returns from it", async ({ page, visit }) => {
+  await visit("/doctor");
   await expectUsableDialog(page, button(page, "Fix stray_log of tidemark.log_99"));
   await visit("/views/1");
   await expectUsableDialog(page, button(page, "Details").first());

@@ -90,8 +90,8 @@ test("a cap alert leads to the laggard and a long transaction, and a release nee
 
   await sql("ALTER VIEW renamed RENAME TO forgotten");
   await button(dialog, "Release").dblclick();
-  await expect(row(page, "Readers", "public.forgotten")).toContainText("Left outIt was released by dba");
   await expect(page.getByText(/^Released|nothing was changed/)).toHaveText(["Released public.forgotten."]);
+  await expect(row(page, "Readers", "public.forgotten")).toContainText("Left outIt was released by dba");
   expect(await sql(releases)).toBe(1);
 
   await row(page, "Readers", "public.forgotten").getByRole("link").click();

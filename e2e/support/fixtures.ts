@@ -53,6 +53,16 @@ interface Fixtures {
 export const test = base.extend<Fixtures, { cluster: Cluster }>({
   installed: [true, { option: true }],
 
+  // Chromium draws its own toolbar with web pages, anew for every test, though nobody sees it.
+  launchOptions: async ({ launchOptions }, use) => {
+    const toolbar =
+      "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton";
+    await use({
+      ...launchOptions,
+      args: [...(launchOptions.args ?? []), `--disable-features=PaintHolding,${toolbar}`],
+    });
+  },
+
   cluster: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
