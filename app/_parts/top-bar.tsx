@@ -34,11 +34,6 @@ function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
   );
 }
 
-/** On a narrow screen the row of pages scrolls. Not scrollIntoView(), which would move the keyboard's starting point. */
-function centre(link: HTMLAnchorElement | null): void {
-  link?.parentElement?.scrollTo({ left: link.offsetLeft - link.parentElement.clientWidth / 2 });
-}
-
 export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
@@ -47,7 +42,7 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
         <Logo />
         <nav
           aria-label="Pages"
-          className="-mx-2 order-last -mb-px flex w-[calc(100%+1rem)] overflow-x-auto [scrollbar-width:thin] lg:gap-2"
+          className="-mx-1.5 order-last -mb-px flex w-[calc(100%+0.75rem)] flex-wrap sm:-mx-2 lg:gap-2"
         >
           {Object.entries(PAGES).map(([href, title]) => (
             <Link
@@ -55,8 +50,7 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
               href={href}
               prefetch={false}
               aria-current={href === section ? "page" : undefined}
-              ref={href === section ? centre : undefined}
-              className="border-transparent border-b-2 px-2 py-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+              className="border-transparent border-b-2 px-1.5 py-1.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink sm:px-2 sm:py-2.5"
             >
               {title}
             </Link>

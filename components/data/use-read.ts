@@ -14,6 +14,7 @@ export interface Reading<Data> {
 const POLL_MS = 2500;
 /** An open tab leaves the database alone for this many times as long as a read took. */
 const REST_FACTOR = 4;
+const STATEMENT_TIMEOUT = "57014";
 
 /** Polls one of the server's read models, in this tab's database. */
 export function useRead<Name extends ReadName>(
@@ -37,7 +38,10 @@ export function usePolling<Data>(path: string, pollMs = POLL_MS): Reading<Data> 
         tookMs.current = performance.now() - start;
         return { data: answer };
       } catch (error) {
-        return { ...client.getQueryData<Reading<Data>>(queryKey), problem: toProblem(error) };
+        const problem = toProblem(error);
+        // A read that ran out of time was the costliest of all. After any other fault, the next poll should come soon.
+        tookMs.current = problem.code === STATEMENT_TIMEOUT ? performance.now() - start : 0;
+        return { ...client.getQueryData<Reading<Data>>(queryKey), problem };
       }
     },
     refetchInterval: () => Math.max(pollMs, tookMs.current * REST_FACTOR),
