@@ -17,16 +17,18 @@ shared.tidemarkWork ??= {
 };
 export const dashboardWork: DashboardWork = shared.tidemarkWork;
 
-const GRACE_MS = 3000;
+const FINISH_MS = 3000;
+/** Longer, since what is cut short here stays behind until the next sweep. */
+const UNDO_MS = 15_000;
 
-function awaitRunning(): Promise<unknown> {
-  return Promise.race([Promise.all(dashboardWork.running), setTimeout(GRACE_MS, undefined, { ref: false })]);
+function awaitRunning(ms: number): Promise<unknown> {
+  return Promise.race([Promise.all(dashboardWork.running), setTimeout(ms, undefined, { ref: false })]);
 }
 
 /** Lets what people started finish or else ends it, and then lets it undo itself, as `create` does. */
 export async function windUpDashboardWork(): Promise<void> {
-  await awaitRunning();
+  await awaitRunning(FINISH_MS);
   if (dashboardWork.running.size === 0) return;
   for (const { url } of configuration().databases) void endSessions(url, dashboardWork.sessionName);
-  await awaitRunning();
+  await awaitRunning(UNDO_MS);
 }
