@@ -67,7 +67,11 @@ describe("drop", () => {
     expect(await cli("drop", "totals")).toMatchObject({ status: 1, stderr: refusal });
     expect(await value("SELECT count(*) FROM totals")).toBe(2);
     const { stdout } = await cli("drop", "totals", "--yes", "--json");
-    expect(JSON.parse(stdout)).toEqual({ name: "public.totals", droppedLogs: ["public.sales"] });
+    expect(JSON.parse(stdout)).toEqual({
+      name: "public.totals",
+      keepsView: false,
+      droppedLogs: ["public.sales"],
+    });
     expect(await value("SELECT to_regclass('totals')")).toBeNull();
   });
 
