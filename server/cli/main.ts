@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { exitWithProblem } from "./problem";
+import { exitWithProblem } from "./output/problem";
 import { createProgram } from "./program";
 
 // A reader such as `head` may leave early, which is no reason to stop halfway through the work.

@@ -31,8 +31,8 @@ import { addStats } from "./commands/stats";
 import { addStatus } from "./commands/status";
 import { addUninstall } from "./commands/uninstall";
 import { addVerify } from "./commands/verify";
-import { acceptYesEverywhere } from "./confirm";
-import { parseUrl } from "./options";
+import { parseUrl } from "./options/global";
+import { acceptYesEverywhere } from "./output/confirm";
 
 const COMMAND_GROUPS = {
   "Setting up:": [addAssess, addPreflight, addInstall, addUninstall],

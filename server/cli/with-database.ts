@@ -5,8 +5,8 @@ import { requireCatalog } from "../catalog/status";
 import { connect, type Database, disconnect } from "../database/connect";
 import { endSessions } from "../database/end-sessions";
 import { TidemarkError } from "../errors";
-import { databaseUrl, type GlobalOptions } from "./options";
-import { exitWithProblem } from "./problem";
+import { databaseUrl, type GlobalOptions } from "./options/global";
+import { exitWithProblem } from "./output/problem";
 import { stopSignal } from "./stop-signal";
 
 type Work = (db: Database, signal: AbortSignal) => Promise<void>;

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { loadConfiguration } from "../cli/configuration-options";
+import { loadConfiguration } from "../cli/options/configuration";
 import { scratchFolder } from "../cli/testing/cli";
 import { parseConfiguration } from "./parse";
 

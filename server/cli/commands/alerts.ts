@@ -4,9 +4,9 @@ import {
   type ConfigurationOptions,
   loadConfiguration,
   withConfigurationOptions,
-} from "../configuration-options";
-import { type Column, count, section, table } from "../format";
-import { printResult } from "../output";
+} from "../options/configuration";
+import { type Column, count, section, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 import { MUTE_COLUMNS } from "./mute";
 

@@ -11,14 +11,14 @@ import {
   setRetention,
 } from "../../views/retention/period";
 import { requireSchedule } from "../../views/schedule/schedule";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { counted, section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
-import { viewNotes } from "../status-notes";
-import { viewsTable } from "../status-tables";
-import { type ViewSettingOptions, viewSettings, withViewSettings } from "../view-settings";
+import type { GlobalOptions } from "../options/global";
+import { type ViewSettingOptions, viewSettings, withViewSettings } from "../options/view-settings";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { counted, section } from "../output/format";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
+import { viewNotes } from "../output/status-notes";
+import { viewsTable } from "../output/status-tables";
 import { withCatalog } from "../with-database";
 
 interface AlterOptions extends GlobalOptions, ViewSettingOptions, ConfirmOptions {

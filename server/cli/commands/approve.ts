@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { approveRebuild } from "../../views/rebuild/approve";
-import { duration } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { schedulerWarningLines } from "../scheduler-warning";
+import type { GlobalOptions } from "../options/global";
+import { duration } from "../output/format";
+import { printResult } from "../output/print";
+import { schedulerWarningLines } from "../output/scheduler-warning";
 import { withCatalog } from "../with-database";
 
 function approve(name: string, options: GlobalOptions): Promise<void> {

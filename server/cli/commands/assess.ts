@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { formatBytes } from "../../catalog/reads/format";
 import type { Assessment } from "../../native/assess/assess";
-import { count, counted, section, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { count, counted, section, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withDatabase } from "../with-database";
 
 function describeViews(views: Assessment["views"]): string[] {

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AuditEntry, AuditRequest } from "../../audit/read";
 import { AUDIT_SOURCES } from "../../catalog/schema/audit";
-import { type Column, count, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type Column, count, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 interface AuditOptions extends GlobalOptions, AuditRequest {

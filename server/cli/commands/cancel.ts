@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { cancelRefresh } from "../../views/running/cancel";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 function cancel(name: string, options: GlobalOptions): Promise<void> {

@@ -3,10 +3,10 @@ import { sql } from "drizzle-orm";
 import { queryRows } from "../../database/connect";
 import { findLog } from "../../logs/find";
 import { resumeCapture, stopCapture } from "../../logs/stop/stop";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { counted } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { counted } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 function stop(table: string | undefined, options: GlobalOptions & ConfirmOptions): Promise<void> {

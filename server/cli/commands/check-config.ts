@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { loadConfiguration } from "../configuration-options";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import { loadConfiguration } from "../options/configuration";
+import type { GlobalOptions } from "../options/global";
+import { printResult } from "../output/print";
 
 async function checkConfig(file: string, options: GlobalOptions): Promise<void> {
   const { configuration, linkToken } = await loadConfiguration({ ...options, config: file });

@@ -4,10 +4,10 @@ import path from "node:path";
 import type { Command } from "commander";
 import { readConfig } from "../../config";
 import { packageRoot } from "../../paths";
-import { givenPublicUrl, PUBLIC_URL_OPTION } from "../configuration-options";
-import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
+import { givenPublicUrl, PUBLIC_URL_OPTION } from "../options/configuration";
+import { type ListenOptions, listenAddress, withListenOptions } from "../options/listen";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { stopSignal } from "../stop-signal";
 
 interface DemoOptions extends ListenOptions {
@@ -34,7 +34,10 @@ async function demo(options: DemoOptions): Promise<void> {
   const address = listenAddress(options);
   const folder = path.resolve(options.dataDir || readConfig().demoFolder || defaultFolder());
   const signal = stopSignal();
-  const [{ runDemo }, { createLogger }] = await Promise.all([import("../../demo/run"), import("../logger")]);
+  const [{ runDemo }, { createLogger }] = await Promise.all([
+    import("../../demo/run"),
+    import("../output/logger"),
+  ]);
   await runDemo({
     folder,
     address,

@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import type { Database } from "../../database/connect";
 import { diagnose, type Finding } from "../../logs/doctor/diagnose";
 import type { Repairs } from "../../logs/doctor/repair";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { counted, section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { counted, section } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 interface DoctorOptions extends GlobalOptions, ConfirmOptions {

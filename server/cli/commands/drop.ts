@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { dropView, previewDrop } from "../../views/drop";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 function drop(name: string, options: GlobalOptions & ConfirmOptions): Promise<void> {

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import type { Ejection } from "../../native/eject";
 import type { Affected } from "../../native/swap/survey";
 import { dependentLine } from "../../native/wording";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { withProgress } from "../progress";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { section } from "../output/format";
+import { printResult } from "../output/print";
+import { withProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
 export function describeDependents(dependents: Affected[]): string[] {

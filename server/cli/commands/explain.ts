@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Explanation } from "../../views/explain";
-import { section, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
-import { type QuerySource, readQuery, withQuerySource } from "../query-source";
+import type { GlobalOptions } from "../options/global";
+import { type QuerySource, readQuery, withQuerySource } from "../options/query-source";
+import { section, table } from "../output/format";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 
 /** What a DBA could act on. */

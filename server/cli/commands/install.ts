@@ -2,10 +2,10 @@ import { type Command, Option } from "commander";
 import { installScript } from "../../catalog/install";
 import type { PublicationConsent } from "../../catalog/publications";
 import { type CatalogStatus, catalogRefusal, catalogStatus } from "../../catalog/status";
-import { section } from "../format";
-import { databaseUrl, type GlobalOptions } from "../options";
-import { printJson, printResult } from "../output";
-import { withProgress } from "../progress";
+import { databaseUrl, type GlobalOptions } from "../options/global";
+import { section } from "../output/format";
+import { printJson, printResult } from "../output/print";
+import { withProgress } from "../output/progress";
 import { withDatabase } from "../with-database";
 
 interface InstallOptions extends GlobalOptions, PublicationConsent {

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { formatBytes } from "../../catalog/reads/format";
 import { analyseLog, type LogAnalysis, type LogBlocker, type LogReader } from "../../logs/watermark/analyse";
 import { BLOCKER_CAUSES, blockerName } from "../../logs/watermark/analysis";
-import { type Column, count, duration, section, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type Column, count, duration, section, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 const seconds = (value: number): string => duration(value * 1000);

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { type RoundLog, runRoundsOnce } from "../../maintenance/rounds/run-once";
-import { type Column, count, duration, section, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { withProgress } from "../progress";
+import type { GlobalOptions } from "../options/global";
+import { type Column, count, duration, section, table } from "../output/format";
+import { printResult } from "../output/print";
+import { withProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
 const COLUMNS: Column<RoundLog>[] = [

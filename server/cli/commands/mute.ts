@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ALERT_KINDS, type AlertKind } from "../../monitoring/alerts/kinds";
 import { type Mute, mute, unmute } from "../../monitoring/alerts/mute";
-import { type Column, counted, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
+import type { GlobalOptions } from "../options/global";
+import { type Column, counted, table } from "../output/format";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 
 interface MuteOptions extends GlobalOptions {

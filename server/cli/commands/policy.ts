@@ -8,10 +8,10 @@ import {
   setLogPolicy,
   setSystemPolicy,
 } from "../../logs/policy/policy";
-import { table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
+import type { GlobalOptions } from "../options/global";
+import { table } from "../output/format";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 
 type Fields = Record<string, PolicyField>;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Check } from "../../preflight/check";
 import { preflight } from "../../preflight/preflight";
-import { type Column, section, table } from "../format";
-import { collect, type GlobalOptions } from "../options";
-import { printResult } from "../output";
+import { collect, type GlobalOptions } from "../options/global";
+import { type Column, section, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withDatabase } from "../with-database";
 
 const COLUMNS: Column<Check>[] = [

@@ -6,11 +6,11 @@ import type { PurgeRun } from "../../logs/purge/read";
 import { runPurge } from "../../logs/purge/run";
 import { startPurge } from "../../logs/purge/start";
 import { analyseLog, type LogAnalysis } from "../../logs/watermark/analyse";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { count, counted, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printJson, printLines, printResult } from "../output";
-import { showProgress } from "../progress";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { count, counted, table } from "../output/format";
+import { printJson, printLines, printResult } from "../output/print";
+import { showProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
 interface PurgeOptions extends GlobalOptions, ConfirmOptions {

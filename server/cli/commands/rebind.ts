@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import type { PublicationConsent } from "../../catalog/publications";
 import type { ReplacedView } from "../../views/replace/succeed";
-import { showingBuild } from "../build-progress";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printJson, printLines, printResult } from "../output";
-import { usageError } from "../problem";
+import type { GlobalOptions } from "../options/global";
+import { showingBuild } from "../output/build-progress";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { section } from "../output/format";
+import { printJson, printLines, printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 import { allowPublicationOption } from "./install";
 import { describeRefresh } from "./refresh";

@@ -5,12 +5,12 @@ import { enrolIfNative } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
 import { findDependents } from "../../views/nested/dependents";
 import { type RefreshOptions, type RefreshOutcome, refreshViews } from "../../views/refresh";
-import { count, counted, duration } from "../format";
-import { collect, type GlobalOptions } from "../options";
-import { printJson, printLines } from "../output";
-import { printProblem, toProblem, usageError } from "../problem";
-import { withProgress } from "../progress";
-import { methodOption } from "../view-settings";
+import { collect, type GlobalOptions } from "../options/global";
+import { methodOption } from "../options/view-settings";
+import { count, counted, duration } from "../output/format";
+import { printJson, printLines } from "../output/print";
+import { printProblem, toProblem, usageError } from "../output/problem";
+import { withProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
 interface RefreshCommandOptions extends GlobalOptions, RefreshOptions {

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { formatBytes } from "../../catalog/reads/format";
 import { previewRelease, type ReleasePreview, releaseView } from "../../logs/release/release";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { count, duration, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { count, duration, table } from "../output/format";
+import { printResult } from "../output/print";
 import { withCatalog } from "../with-database";
 
 interface ReleaseOptions extends GlobalOptions, ConfirmOptions {

@@ -5,9 +5,9 @@ import {
   SCHEDULER_FIELDS,
   setSchedulerSettings,
 } from "../../maintenance/refresher/settings";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { describeScheduler } from "../status-notes";
+import type { GlobalOptions } from "../options/global";
+import { printResult } from "../output/print";
+import { describeScheduler } from "../output/status-notes";
 import { withCatalog } from "../with-database";
 import { describeSettings, flagOf } from "./policy";
 

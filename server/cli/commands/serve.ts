@@ -5,10 +5,10 @@ import {
   type ConfigurationOptions,
   loadConfiguration,
   withConfigurationOptions,
-} from "../configuration-options";
-import { ask, type ConfirmOptions, hasTerminal } from "../confirm";
-import { type ListenOptions, listenAddress, withListenOptions } from "../listen-options";
-import { printResult } from "../output";
+} from "../options/configuration";
+import { type ListenOptions, listenAddress, withListenOptions } from "../options/listen";
+import { ask, type ConfirmOptions, hasTerminal } from "../output/confirm";
+import { printResult } from "../output/print";
 import { stopSignal } from "../stop-signal";
 import { withDatabase } from "../with-database";
 
@@ -42,7 +42,10 @@ function catalogNotice(state?: CatalogState): string[] {
 
 async function runServe(options: ServeOptions): Promise<void> {
   const address = listenAddress(options);
-  const [{ serve }, { createLogger }] = await Promise.all([import("../../serve/serve"), import("../logger")]);
+  const [{ serve }, { createLogger }] = await Promise.all([
+    import("../../serve/serve"),
+    import("../output/logger"),
+  ]);
   const { listsDatabases, ...completed } = await loadConfiguration(options);
   const run = (signal: AbortSignal, catalog?: CatalogState): Promise<void> =>
     serve({

@@ -9,11 +9,11 @@ import {
 } from "../../views/statistics/details";
 import { changeStatsLevel, readStatsLevel } from "../../views/statistics/level";
 import { type HistoryPurge, previewHistoryPurge, purgeHistory } from "../../views/statistics/purge";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { count, counted, duration, indented, section, table } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { usageError } from "../problem";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { count, counted, duration, indented, section, table } from "../output/format";
+import { printResult } from "../output/print";
+import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 
 interface StatsOptions extends GlobalOptions, ConfirmOptions {

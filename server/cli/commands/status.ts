@@ -6,11 +6,11 @@ import type { Database } from "../../database/connect";
 import { readPendingTasks } from "../../logs/backlog/pending-tasks";
 import { readScheduler } from "../../maintenance/refresher/liveness";
 import { findView } from "../../views/find";
-import { count, section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { describePendingTasks, describeScheduler, viewNotes } from "../status-notes";
-import { logsTable, viewsTable } from "../status-tables";
+import type { GlobalOptions } from "../options/global";
+import { count, section } from "../output/format";
+import { printResult } from "../output/print";
+import { describePendingTasks, describeScheduler, viewNotes } from "../output/status-notes";
+import { logsTable, viewsTable } from "../output/status-tables";
 import { withCatalog } from "../with-database";
 
 const TASKS_SHOWN = 20;

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { catalogRefusal, catalogStatus } from "../../catalog/status";
 import type { Uninstallation } from "../../native/uninstall";
-import { type ConfirmOptions, requireConsent, yesOption } from "../confirm";
-import { section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { showProgress } from "../progress";
+import type { GlobalOptions } from "../options/global";
+import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { section } from "../output/format";
+import { printResult } from "../output/print";
+import { showProgress } from "../output/progress";
 import { withDatabase } from "../with-database";
 
 function describeEffect({ views, schedules, tables, callers }: Uninstallation): string[] {

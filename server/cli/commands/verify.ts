@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { verifyView } from "../../views/verify";
-import { section } from "../format";
-import type { GlobalOptions } from "../options";
-import { printResult } from "../output";
-import { withProgress } from "../progress";
+import type { GlobalOptions } from "../options/global";
+import { section } from "../output/format";
+import { printResult } from "../output/print";
+import { withProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
 function verify(name: string, options: GlobalOptions): Promise<void> {

@@ -1,4 +1,4 @@
-import type { GlobalOptions } from "./options";
+import type { GlobalOptions } from "../options/global";
 
 /** Names and values come from the database, and must not be able to drive the terminal. */
 export function printable(text: string): string {

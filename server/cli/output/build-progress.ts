@@ -1,7 +1,7 @@
-import { formatBytes } from "../catalog/reads/format";
-import type { BuildProgress, OnProgress } from "../views/build/progress";
+import { formatBytes } from "../../catalog/reads/format";
+import type { BuildProgress, OnProgress } from "../../views/build/progress";
 import { counted, duration } from "./format";
-import { printable } from "./output";
+import { printable } from "./print";
 import { showProgress } from "./progress";
 
 function describe(progress: BuildProgress): string {

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { TidemarkError } from "../errors";
+import { TidemarkError } from "../../errors";
 
 const MAX_FILE_BYTES = 10_000_000;
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { readConfig } from "../config";
-import type { Address } from "../serve/listen";
-import type { GlobalOptions } from "./options";
-import { usageError } from "./problem";
+import { readConfig } from "../../config";
+import type { Address } from "../../serve/listen";
+import { usageError } from "../output/problem";
+import type { GlobalOptions } from "./global";
 
 export interface ListenOptions extends GlobalOptions {
   port?: string;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { readConfig } from "../config";
-import type { Completed } from "../configuration/complete";
-import { databaseUrl, type GlobalOptions, parseUrl } from "./options";
-import { usageError } from "./problem";
+import { readConfig } from "../../config";
+import type { Completed } from "../../configuration/complete";
+import { usageError } from "../output/problem";
+import { databaseUrl, type GlobalOptions, parseUrl } from "./global";
 import { readTextFile } from "./text-file";
 
 export interface ConfigurationOptions extends GlobalOptions {
@@ -22,7 +22,7 @@ export function withConfigurationOptions(command: Command): Command {
 }
 
 export async function givenPublicUrl(options: ConfigurationOptions): Promise<string | undefined> {
-  const { publicUrl } = await import("../configuration/values");
+  const { publicUrl } = await import("../../configuration/values");
   const given = publicUrl.optional().safeParse(options.publicUrl);
   if (given.success) return given.data;
   throw usageError("--public-url is not valid.", given.error.issues[0]?.message ?? "");
@@ -32,9 +32,9 @@ export async function loadConfiguration(
   options: ConfigurationOptions,
 ): Promise<Completed & { listsDatabases: boolean }> {
   const [{ completeConfiguration }, { parseConfiguration }, { webUrl }] = await Promise.all([
-    import("../configuration/complete"),
-    import("../configuration/parse"),
-    import("../configuration/values"),
+    import("../../configuration/complete"),
+    import("../../configuration/parse"),
+    import("../../configuration/values"),
   ]);
   const path = options.config ?? readConfig().configurationFile;
   const file =

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { TidemarkError } from "../errors";
-import { printable } from "./output";
+import { TidemarkError } from "../../errors";
+import { printable } from "./print";
 
 export interface ConfirmOptions {
   yes?: boolean;

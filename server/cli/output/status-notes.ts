@@ -1,6 +1,6 @@
-import type { ViewStatus } from "../catalog/reads/status";
-import type { PendingTasks } from "../logs/backlog/pending-tasks";
-import { type SchedulerStatus, schedulerWarning } from "../maintenance/refresher/liveness";
+import type { ViewStatus } from "../../catalog/reads/status";
+import type { PendingTasks } from "../../logs/backlog/pending-tasks";
+import { type SchedulerStatus, schedulerWarning } from "../../maintenance/refresher/liveness";
 import { count, counted, duration, table } from "./format";
 
 export function describeScheduler(status: SchedulerStatus): string[] {

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { type Executor, queryRows } from "../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
 
 /** Lines for a command's output: none unless the view is real-time and has no fast plan. */
 export async function realTimeWarningLines(db: Executor, viewId: number): Promise<string[]> {

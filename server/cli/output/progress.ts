@@ -1,4 +1,4 @@
-import { printable } from "./output";
+import { printable } from "./print";
 
 export interface Progress {
   update(text: string): void;

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { ViewChanges } from "../views/alter";
-import type { RefreshMethod } from "../views/install-plan";
+import type { ViewChanges } from "../../views/alter";
+import type { RefreshMethod } from "../../views/install-plan";
 
 const REFRESH_METHODS: RefreshMethod[] = ["fast", "force", "complete"];
 

@@ -1,5 +1,5 @@
-import { formatBytes } from "../catalog/reads/format";
-import type { LogStatus, ViewStatus } from "../catalog/reads/status";
+import { formatBytes } from "../../catalog/reads/format";
+import type { LogStatus, ViewStatus } from "../../catalog/reads/status";
 import { count, counted, duration, table } from "./format";
 
 const seconds = (value: number | null): string | null => (value === null ? null : duration(value * 1000));

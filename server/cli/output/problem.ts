@@ -1,7 +1,7 @@
 import { CommanderError } from "commander";
-import { describeError, type Problem, TidemarkError } from "../errors";
-import type { GlobalOptions } from "./options";
-import { printable, printJson } from "./output";
+import { describeError, type Problem, TidemarkError } from "../../errors";
+import type { GlobalOptions } from "../options/global";
+import { printable, printJson } from "./print";
 
 const USAGE = "usage";
 

@@ -1,6 +1,6 @@
 import { type Logger, pino, stdTimeFunctions } from "pino";
 import pretty from "pino-pretty";
-import type { GlobalOptions } from "./options";
+import type { GlobalOptions } from "../options/global";
 
 /** Logs go to stderr, which leaves stdout to the sign-in URL. */
 export function createLogger({ json }: GlobalOptions): Logger {

@@ -1,6 +1,6 @@
 import prettyMs from "pretty-ms";
 import stringWidth from "string-width";
-import { printable } from "./output";
+import { printable } from "./print";
 
 export interface Column<Row> {
   title: string;

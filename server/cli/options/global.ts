@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { readConfig } from "../config";
+import { readConfig } from "../../config";
 
 export interface GlobalOptions {
   url?: string;
