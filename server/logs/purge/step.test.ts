@@ -231,6 +231,10 @@ test("under steady writes the background removes rows by TRUNCATE alone, and the
   for (let round = 0; round < 6; round++) {
     await t.consume(LARGE);
     await t.insert(10);
+    // A transaction in another test's database counts as a possible late writer.
+    const mayBeWritten =
+      "SELECT FROM tidemark.stones WHERE sealed_below > pg_snapshot_xmin(pg_current_snapshot())";
+    await expect.poll(() => t.run(mayBeWritten), { timeout: 50_000 }).toEqual([]);
     expect(await t.value(`SELECT tidemark.maintain(); ${deleted}`)).toBe(0);
     sizes.push((await heapBytes(t)) as number);
   }
