@@ -61,6 +61,7 @@ export const KEYED_QUERIES: Record<string, string> = {
   "a correlated scalar subquery": `SELECT name, (SELECT sum(total) ${ORDERS_OF_CUSTOMER}) FROM customers c`,
   "nested subqueries": `SELECT name, (SELECT count(*) ${ORDERS_OF_CUSTOMER}
     AND EXISTS (SELECT 1 FROM items i WHERE i.order_id = o.id)) FROM customers c`,
+  LIMIT: "SELECT id, total FROM orders ORDER BY placed DESC, id LIMIT 10",
   "LATERAL with LIMIT": `SELECT c.name, latest.id FROM customers c
     LEFT JOIN LATERAL (SELECT o.id ${ORDERS_OF_CUSTOMER} ORDER BY o.placed, o.id LIMIT 2) latest ON true`,
   unnest: "SELECT tag, count(*) FROM customers, unnest(tags) tag GROUP BY 1",
@@ -87,7 +88,7 @@ export const KEYED_QUERIES: Record<string, string> = {
 /** Queries in which one changed row can alter any other, so that stored rows are read again, but no base table. */
 export const UNKEYED_QUERIES: Record<string, string> = {
   "a global window": "SELECT customer_id, rank() OVER (ORDER BY sum(total)) FROM orders GROUP BY 1",
-  LIMIT: "SELECT id, total FROM orders ORDER BY placed DESC, id LIMIT 10",
+  "LIMIT in the order of a text": "SELECT id, name FROM customers ORDER BY name, id LIMIT 10",
   "a comparison with a global average": "SELECT id FROM orders WHERE total > (SELECT avg(total) FROM orders)",
   "a share of the total": "SELECT id, total / (SELECT sum(total) FROM orders) AS share FROM orders",
   "the clock as a value": "SELECT id, now() - placed AS waited FROM orders",
