@@ -4,7 +4,7 @@ import { type Configuration, type ConfigurationFile, configurationFile } from ".
 
 export interface Completed {
   configuration: Configuration;
-  /** The token of the printed sign-in link, when the file gives no way to sign in. */
+  /** The token of the printed sign-in link, when nothing else gives a way to sign in. */
   linkToken?: string;
 }
 
@@ -15,9 +15,11 @@ export function completeConfiguration(
 ): Completed {
   const configuration = { ...file, databases: file.databases ?? [{ name: "default", url: databaseUrl }] };
   if (file.tokens.length > 0 || file.oidc) return { configuration };
-  const token = readConfig().token ?? randomBytes(24).toString("hex");
+  const chosen = readConfig().token;
+  const token = chosen ?? randomBytes(24).toString("hex");
   return {
     configuration: { ...configuration, tokens: [{ name: "admin", role: "admin", token }] },
-    linkToken: token,
+    // A chosen token outlasts the process, and what is printed ends up in logs.
+    linkToken: chosen ? undefined : token,
   };
 }

@@ -48,8 +48,10 @@ describe("serve", () => {
       DATABASE_URL: url,
       TIDEMARK_TOKEN: "chosen_by_the_dba",
     });
-    const signInUrl = await running.prints(SIGN_IN_URL);
-    expect(signInUrl).toMatch(/token=chosen_by_the_dba$/);
+    const signInUrl = await running.prints(/http\S+\/sign-in\S*/);
+    expect(signInUrl).not.toContain("token");
+    const signIn = await fetch(`${signInUrl}?token=chosen_by_the_dba`, { redirect: "manual" });
+    expect(signIn.headers.has("set-cookie")).toBe(true);
     await running.prints(/not installed/);
     expect((await catalogStatus(db)).state).toBe("missing");
     await installCatalog(db);
