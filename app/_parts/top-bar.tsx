@@ -27,7 +27,7 @@ function Connection({ data, problem }: Reading<DatabaseStatus>): ReactNode {
   if (!data) return <Badge tone="neutral">Connecting</Badge>;
   return (
     <Badge tone="good">
-      <span className="max-w-28 truncate lg:max-w-64" title={`Connected to ${data.database} as ${data.role}`}>
+      <span className="max-w-20 truncate sm:max-w-64" title={`Connected to ${data.database} as ${data.role}`}>
         {data.database}
       </span>
     </Badge>
@@ -38,7 +38,7 @@ export function TopBar({ status }: { status: Reading<DatabaseStatus> }): ReactNo
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <header className="border-line border-b bg-surface">
-      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-8 px-3 pt-3 sm:px-6">
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center gap-x-2 px-3 pt-3 sm:px-6">
         <Logo />
         <nav
           aria-label="Pages"
