@@ -1,6 +1,16 @@
 import { sql } from "drizzle-orm";
+import pRetry from "p-retry";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRow, queryRows } from "../../database/connect";
+import { describeError } from "../../errors";
+import { retryCause } from "../../maintenance/retry-rules";
+
+/** A shutdown ends all of a pool's sessions at once, so the next few that it hands out may be dead too. */
+const ON_A_LIVE_CONNECTION = {
+  retries: 3,
+  minTimeout: 100,
+  shouldRetry: (error: Error): boolean => retryCause(describeError(error).code) === "connection",
+};
 
 /** Runs one transaction of a build. While it lasts, nobody takes the view for abandoned. */
 export type BuildStep = <Result>(work: (tx: Executor) => Promise<Result>) => Promise<Result>;
@@ -65,7 +75,7 @@ export async function build<SetUp extends { id: number }, Result>(
     return result;
   } catch (error) {
     // The build's own error matters more, and the watcher or the sweep tries again.
-    await setupTransaction(db, (tx) => discardBuild(tx, view.id)).then(
+    await pRetry(() => setupTransaction(db, (tx) => discardBuild(tx, view.id)), ON_A_LIVE_CONNECTION).then(
       () => watching,
       () => undefined,
     );
