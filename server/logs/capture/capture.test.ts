@@ -255,7 +255,7 @@ test.each([
 ])("a view notices a transaction that %s both before and after refreshing it", async (_, schema, change) => {
   const { run, check } = await shop({}, schema);
   await run(`BEGIN; ${change}; ${NEW_ORDER}`);
-  await run("SELECT tidemark.refresh('sales')");
+  await run("SELECT FROM tidemark.refresh('sales')");
   await run(`${change}; COMMIT`);
   await check("force");
   await run(NEW_ORDER);

@@ -12,7 +12,7 @@ beforeEach((context) => {
 const skip = (): never => running.skip("PGlite has one session");
 
 vi.mock("../programs", () => ({ psql: skip, postgresProgram: skip }));
-// A look for waiting DDL would reach the one session only after the work, in the middle of the test's next transaction.
+// The one session cannot look for waiting DDL while it works.
 vi.mock("../../database/give-way", async (original) => ({
   ...(await original<object>()),
   yielding: (_db: unknown, _tx: unknown, work: () => Promise<unknown>) => work(),

@@ -122,7 +122,7 @@ test("a rolling window moves with the reader's clock, with nothing pending", asy
     { query: "SELECT count(*) FROM visits WHERE at > now()" },
     "CREATE TABLE visits (at timestamptz)",
   );
-  await run("BEGIN; INSERT INTO visits VALUES (clock_timestamp())");
+  await run("BEGIN; INSERT INTO visits VALUES (now() + interval '1 microsecond')");
   await check();
   expect(await value("TABLE sales")).toBe(0);
   expect(await value("SELECT o1 FROM tidemark.v1_result")).toBe(1);
