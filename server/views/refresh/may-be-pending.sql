@@ -6,6 +6,10 @@ DECLARE
   stone text;
   newest xid8;
 BEGIN
+  -- An older snapshot does not list a stone that was added since, and the caller's own writes may be there.
+  IF current_setting('transaction_isolation') <> 'read committed' AND pg_current_xact_id_if_assigned() IS NOT NULL THEN
+    RETURN true;
+  END IF;
   since := tidemark.in_log(log_id, since);
   FOR stone IN SELECT u.stone FROM tidemark.unconsumed_stones(log_id, since) u LOOP
     EXECUTE format('SELECT xid FROM %s ORDER BY xid DESC LIMIT 1', stone) INTO newest;

@@ -53,6 +53,24 @@ test.each(["READ COMMITTED", "REPEATABLE READ"])(
   },
 );
 
+test("an older snapshot finds its own writes in a stone that was added since", async () => {
+  const { run, session, check } = await shop({ realTime: true });
+  const old = session();
+  await old("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+  for (const _ of ["to the spare", "to a new stone"]) {
+    await run(NEW_ORDER);
+    await run("UPDATE tidemark.stones SET opened_at = now() - interval '1 day'");
+    await run("SELECT tidemark.rotate_stones(tidemark.log_id('orders'), true)");
+    await run("UPDATE tidemark.stones SET sealed_below = NULL, sealed_at = NULL");
+  }
+  expect(await run("SELECT tidemark.open_stone(tidemark.log_id('orders'))")).toEqual([{ open_stone: 2 }]);
+  await old(NEW_ORDER);
+  await expectEqualsQuery(old, "sales", SALES);
+  expect(await old(REFRESH)).toMatchObject([{ log_rows: 1 }]);
+  await old("COMMIT");
+  await check();
+});
+
 test("a rollback undoes both a write and the refresh that applied it", async () => {
   const { run, check } = await shop();
   const everything = "SELECT * FROM sales, tidemark.mview_states ORDER BY 1";
