@@ -5,7 +5,9 @@ CREATE OR REPLACE FUNCTION tidemark.break_even_rows(view_id integer) RETURNS big
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
-  row_count float8 := (SELECT s.complete_ms * s.fast_rows / nullif(s.fast_ms, 0) FROM tidemark.mview_states s WHERE s.view_id = view_id);
+  row_count float8 := (
+    SELECT tidemark.expected_rebuild_ms(view_id) * s.fast_rows / s.fast_ms FROM tidemark.mview_states s
+    WHERE s.view_id = view_id AND s.fast_ms > 0);
 BEGIN
   IF row_count IS NULL THEN
     SELECT sum(greatest(c.reltuples, pg_stat_get_live_tuples(c.oid))) / 4 INTO row_count

@@ -168,6 +168,8 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
   const manyChanges = "INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1, 20000) n";
   for (const [timings, method, reason] of [
     ["complete_ms = 1000, fast_ms = 1, fast_rows = 100", "fast", null],
+    // The last complete refresh was of tables that were still empty.
+    ["complete_ms = 0.01, fast_ms = 1, fast_rows = 100000", "fast", null],
     [
       "complete_ms = 100, fast_ms = 1, fast_rows = 100",
       "complete",
@@ -178,5 +180,17 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
     expect(await check("force")).toMatchObject({ method, reason });
   }
   await run(NEW_ORDER);
+  expect(await check("force")).toMatchObject({ method: "fast" });
+});
+
+test("a number too long for the index under a LIMIT makes refreshes complete while it lasts", async () => {
+  const { run, check } = await shop(
+    { query: "SELECT balance FROM accounts ORDER BY balance DESC LIMIT 3" },
+    "CREATE TABLE accounts (balance numeric); INSERT INTO accounts VALUES (1)",
+  );
+  await run("INSERT INTO accounts VALUES (7::numeric ^ 9000)");
+  expect(await check("force")).toMatchObject({ method: "complete" });
+  await run("DELETE FROM accounts WHERE balance > 1");
+  await check("force");
   expect(await check("force")).toMatchObject({ method: "fast" });
 });
