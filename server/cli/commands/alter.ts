@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { readViews } from "../../catalog/reads/status";
 import type { Database } from "../../database/connect";
 import { parseVerifyEvery, setVerifyEvery } from "../../monitoring/verify/schedule";
-import { enrolIfNative } from "../../native/schedule/enrol";
+import { whileEnrolling } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
 import {
   parseRetention,
@@ -51,15 +51,17 @@ async function alter(typedName: string, options: AlterOptions): Promise<void> {
   const { alterView } = await import("../../views/alter");
   await withCatalog(options, async (db) => {
     await requireSchedule(db, settings);
-    await enrolIfNative(db, typedName);
-    const { id, name } = await findView(db, typedName);
     // Whatever can be refused comes first, so that a refusal changes nothing.
     const every =
       options.verifyEvery === undefined ? undefined : await parseVerifyEvery(db, options.verifyEvery);
-    if (days !== undefined) await confirmLostHistory(db, name, days, options);
-    if (hasSettings) await alterView(db, name, settings);
-    if (days !== undefined) await setRetention(db, name, days);
-    if (every !== undefined) await setVerifyEvery(db, name, every);
+    const id = await whileEnrolling(db, typedName, async () => {
+      const { id, name } = await findView(db, typedName);
+      if (days !== undefined) await confirmLostHistory(db, name, days, options);
+      if (hasSettings) await alterView(db, name, settings);
+      if (days !== undefined) await setRetention(db, name, days);
+      if (every !== undefined) await setVerifyEvery(db, name, every);
+      return id;
+    });
     const views = await readViews(db, id);
     printResult(options, views[0], [...viewsTable(views), ...section("Notes:", views.flatMap(viewNotes))]);
   });

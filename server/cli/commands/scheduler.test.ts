@@ -58,9 +58,21 @@ test("the scheduler's settings change together or not at all", async () => {
   expect(JSON.parse(stdout)).toMatchObject({
     isPaused: true,
     settings: {
-      timeout: { value: "01:00:00" },
+      timeout: { value: "1h" },
       window: { value: "0 2 * * *" },
-      windowLength: { value: "02:00:00" },
+      windowLength: { value: "2h" },
     },
   });
+});
+
+test("a native view without columns is not called fast, and a refused alter does not enrol it", async () => {
+  const { cli, run, value } = await salesDatabase();
+  await run("CREATE MATERIALIZED VIEW bare AS SELECT FROM sales");
+  const { views } = JSON.parse((await cli("assess", "bare", "--json")).stdout);
+  expect(views).toMatchObject([{ fast: null, reason: "it has no columns" }]);
+  expect(await cli("alter", "bare", "--real-time")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("cannot be real-time"),
+  });
+  expect(await value("SELECT tidemark.native_id('bare')")).toBeNull();
 });

@@ -14,7 +14,10 @@ const checkedText = (expected: string, check: (text: string) => string | null): 
 
 const longTime = (expected: string): ValueKind => ({
   ...milliseconds(expected),
-  show: (value) => sql`(${value} * interval '1 ms')::text`,
+  show: (value) => sql`(
+    SELECT ${value} / unit.ms || unit.name
+    FROM (VALUES (86400000, 'd'), (3600000, 'h'), (60000, ' min'), (1000, 's'), (1, ' ms')) AS unit (ms, name)
+    WHERE ${value} % unit.ms = 0 ORDER BY unit.ms DESC LIMIT 1)`,
 });
 
 /** Columns of tidemark.settings. */

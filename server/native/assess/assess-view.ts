@@ -40,6 +40,7 @@ async function plan(tx: Executor, name: string): Promise<Verdict> {
   const probe = (await mayUseCatalog(tx)) ? tx : withoutCatalog(tx);
   const facts = await describeDefinition(probe, name);
   const root = planView(facts, parseSelect(facts.text));
+  if (root.columns.length === 0) throw new TidemarkError("invalid_query", "it has no columns");
   const types = await readTypes(probe, root);
   const resultTypes = root.columns.map((id) => required(types.get(id)));
   const { indexes } = explainPlan(new Emitter(root, types, "assessed", resultTypes));

@@ -3,11 +3,10 @@ import { alterView } from "../../views/alter";
 import type { FoundView } from "../../views/find";
 import { requireSchedule, type Schedule } from "../../views/schedule/schedule";
 import { findNative } from "../find";
-import { enrolIfNative } from "./enrol";
+import { whileEnrolling } from "./enrol";
 
 export async function scheduleNativeView(db: Database, name: string, schedule: Schedule): Promise<FoundView> {
   const view = await findNative(db, name);
   await requireSchedule(db, schedule);
-  await enrolIfNative(db, view.name);
-  return alterView(db, view.name, schedule);
+  return whileEnrolling(db, view.name, () => alterView(db, view.name, schedule));
 }
