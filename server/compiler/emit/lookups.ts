@@ -19,9 +19,12 @@ export interface Lookup {
 
 const MOST_INDEXED = 4;
 
+/** Built-in types that have equality but no order. */
+const UNORDERED = ["xid", "cid", "aclitem"];
+
 /** A B-tree refuses long values, and a write to a store must not fail for want of an index. */
 const isShort = ({ isFixedLength, builtIn, isHashable }: Field): boolean =>
-  (isFixedLength && isHashable) || builtIn === "numeric";
+  (isFixedLength && isHashable && !UNORDERED.includes(builtIn ?? "")) || builtIn === "numeric";
 
 /** A LIMIT finds its first rows in the store beneath it, by as many of its sort keys as an index can hold. */
 function firstRowsLookup(emitter: Emitter, by: Partition): Lookup {

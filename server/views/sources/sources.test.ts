@@ -194,3 +194,12 @@ test("a number too long for the index under a LIMIT makes refreshes complete whi
   await check("force");
   expect(await check("force")).toMatchObject({ method: "fast" });
 });
+
+test("a store is searched by a type that has no order", async () => {
+  const { run, check } = await shop(
+    { query: "SELECT id, n FROM (SELECT x, count(*) AS n FROM seen GROUP BY x) g JOIN seen USING (x)" },
+    "CREATE TABLE seen (id int, x xid); INSERT INTO seen VALUES (1, '5')",
+  );
+  await run("INSERT INTO seen VALUES (2, '5')");
+  await check();
+});
