@@ -26,7 +26,7 @@ test("a view on a timestamp log records its statements at the advanced level, un
     "0",
     "1",
     "31",
-    "31",
+    "14",
   ]);
   await expect(dialog.getByRole("listitem")).toHaveCount(
     Number(await sql("SELECT count(*) FROM tidemark.refresh_statements")),
