@@ -48,6 +48,7 @@ test.each([
   ["DROP SEQUENCE tidemark.log_1_open", ["damaged_log"], "complete"],
   ["DROP VIEW tidemark.log_1_c1", ["damaged_log"], "complete"],
   ["DROP VIEW tidemark.log_1_table", ["no_position", "no_position", "damaged_log"], "complete"],
+  ["SELECT setval('tidemark.log_1_open', 5::bigint << 48); DISCARD PLANS", ["damaged_log"], "complete"],
   ["DROP TABLE tidemark.log_1_stone_1", ["damaged_log"], "complete"],
   ["DROP TABLE tidemark.log_1_stone_0", ["damaged_log"], "complete"],
   ["ALTER TABLE tidemark.log_1 DETACH PARTITION tidemark.log_1_stone_0", ["damaged_log"], "complete"],

@@ -9,8 +9,7 @@ BEGIN
            format('tidemark.log_%s%s', log_id, suffix) AS name
       WHERE to_regclass(name) IS NULL
       UNION ALL
-      SELECT tidemark.stone_table(log_id, s.number) FROM tidemark.stones s
-      WHERE s.log_id = log_id AND NOT tidemark.stone_is_attached(log_id, s.number)
+      SELECT tidemark.stone_table(log_id, number) FROM unnest(tidemark.missing_stones(log_id)) AS number
     ) AS missing (part)
     WHERE r.log_id = log_id AND tidemark.view_is_intact(r.view_id)
   );

@@ -13,8 +13,8 @@ DECLARE
       AND NOT tidemark.is_timestamp_log(consumed_stones.log_id)
   );
 BEGIN
-  -- Resetting the log's sequence by hand sends writers back to the first stone, sealed or not.
-  IF 0 = ANY (consumed) THEN
+  -- Setting the log's sequence by hand sends writers to a stone, sealed or not.
+  IF consumed <> '{}' THEN
     RETURN array_remove(consumed, tidemark.open_stone(log_id));
   END IF;
   RETURN consumed;

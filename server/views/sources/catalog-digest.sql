@@ -17,7 +17,7 @@ BEGIN
     UNION ALL SELECT oid::text FROM pg_catalog.pg_ts_config WHERE oid >= 16384
     UNION ALL SELECT concat(v.complete_only_reason, v.compiled_shape, v.compiled_by, v.logs_read, s.routines_hash)
       FROM tidemark.mviews v, tidemark.settings s WHERE v.id = view_id
-    UNION ALL SELECT concat(r.log_id, r.columns, EXISTS (SELECT FROM tidemark.stones s WHERE s.log_id = r.log_id AND NOT tidemark.stone_is_attached(s.log_id, s.number)),
+    UNION ALL SELECT concat(r.log_id, r.columns, tidemark.missing_stones(r.log_id),
                             (SELECT max(s.id) FROM tidemark.capture_stops s WHERE s.log_id = r.log_id), tidemark.stop_obstacle(r.log_id))
       FROM tidemark.mlog_readers r WHERE r.view_id = view_id)));
 END $$;

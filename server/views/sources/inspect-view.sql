@@ -48,7 +48,7 @@ BEGIN
     IF base IS NULL OR to_regclass(format('tidemark.log_%s', reader.log_id)) IS NULL
        OR to_regclass(format('tidemark.log_%s_open', reader.log_id)) IS NULL
        OR EXISTS (SELECT FROM unnest(reader.columns) c WHERE to_regclass(format('tidemark.log_%s_%s', reader.log_id, c)) IS NULL)
-       OR EXISTS (SELECT FROM tidemark.stones s WHERE s.log_id = reader.log_id AND NOT tidemark.stone_is_attached(s.log_id, s.number)) THEN
+       OR tidemark.missing_stones(reader.log_id) <> '{}' THEN
       obstacle := 'part of a log that it reads was dropped; `tidemark doctor --fix` makes a new one';
       RETURN;
     ELSIF triggers.sound IS NOT TRUE THEN

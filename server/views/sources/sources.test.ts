@@ -203,3 +203,10 @@ test("a store is searched by a type that has no order", async () => {
   await run("INSERT INTO seen VALUES (2, '5')");
   await check();
 });
+
+test("a view stays right while its log's sequence names a stone that was not restored", async () => {
+  const { run, check } = await shop();
+  await run("SELECT setval(format('tidemark.log_%s_open', tidemark.log_id('orders')), 5::bigint << 48)");
+  await run(NEW_ORDER);
+  expect(await check("force")).toMatchObject({ method: "complete" });
+});
