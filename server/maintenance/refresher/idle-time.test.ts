@@ -8,7 +8,9 @@ import { RecentReads } from "./recent-reads";
 test("a view counts as read when somebody other than its refresh has scanned it", async () => {
   const t = await testDatabase();
   for (const name of ["read", "unread"]) await addSummedTable(t, name);
-  await t.run("INSERT INTO unread VALUES (1); SELECT tidemark.refresh('unread_total'); TABLE read_total");
+  await t.run("INSERT INTO unread VALUES (1); SELECT tidemark.refresh('unread_total')");
+  // The statistics may not have heard yet of the scans that filled it, which are taken off all the same.
+  await t.run("TABLE read_total;".repeat(20));
   await t.run("SELECT pg_stat_force_next_flush()");
   const reads = new RecentReads();
   expect(await reads.among(t.db, [1, 2], 0)).toEqual(new Set([1]));

@@ -35,7 +35,7 @@ BEGIN
   IF tally.inserts > 0 THEN
     EXECUTE format(insert_rows, store, columns, 'insert') USING changes;
     -- Sessions keep plans that read the store. Once it has doubled they are made again, whatever autovacuum does.
-    IF pg_relation_size(store) / current_setting('block_size')::integer > (SELECT 2 * relpages + 4 FROM pg_catalog.pg_class WHERE oid = store) THEN
+    IF pg_relation_size(store) / current_setting('block_size')::integer > (SELECT 2 * relpages FROM pg_catalog.pg_class WHERE oid = store) THEN
       PERFORM tidemark.settle_store(store, '{}');
     END IF;
   END IF;
