@@ -16,20 +16,21 @@ const CHANGES: Record<string, string> = {
   "every branch changed": "UPDATE pgbench_branches SET bbalance = bbalance + 1",
 };
 
-/** One query under each refresh method, on 300,000 rows. */
+/** Three copies of a view on 300,000 rows, each refreshed by one method. */
 export async function* force(bench: Bench): AsyncGenerator<Line> {
   const { db, run, time } = bench;
   await bench.pgbench("-i", "-q", "-s", "3");
   await run("CREATE INDEX ON pgbench_accounts (bid)");
   for (const name of ["Aggregate", "Join"] as const) {
-    for (const refresh of METHODS) await createView(db, { name: refresh, query: QUERIES[name], refresh });
+    for (const copy of METHODS) await createView(db, { name: copy, query: QUERIES[name] });
     for (const [what, change] of Object.entries(CHANGES).slice(0, name === "Join" ? undefined : -1)) {
       const times = { fast: [] as number[], complete: [] as number[], force: [] as number[] };
       for (let round = 0; round < ROUNDS; round++) {
         await run(change);
-        // Or whichever view went first would pay for setting hint bits.
-        await run("VACUUM");
-        for (const method of METHODS) times[method].push(await time(`SELECT tidemark.refresh('${method}')`));
+        await run("VACUUM pgbench_accounts");
+        // Whichever goes first sets the log's hint bits, so they take turns.
+        for (const method of [...METHODS.slice(round), ...METHODS.slice(0, round)])
+          times[method].push(await time(`SELECT tidemark.refresh('${method}', '${method}')`));
         await run("SELECT tidemark.maintain()");
       }
       const better = median(times.fast) < median(times.complete) ? "fast" : "complete";

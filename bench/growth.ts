@@ -45,6 +45,7 @@ export async function* growth({ db, run, time, verify }: Bench): AsyncGenerator<
   const large = await measure();
   yield* compare("2 million rows", large, "200,000 rows", small);
 
+  await run("UPDATE tidemark.settings SET cap_floor = pg_size_bytes('100GB')");
   await createView(db, { name: "forgotten", query: "SELECT sum(amount) FROM sales", refresh: "fast" });
   for (let logged = 0; logged < HELD_LOG_ROWS; logged += 1_000_000) {
     await run("INSERT INTO sales SELECT -n, 0, 0 FROM generate_series(1, 500000) n");

@@ -11,7 +11,7 @@ import { reconcile } from "./reconcile";
 
 export const CHECK_INTERVAL_MS = 10_000;
 /** A check reads every view, so with many it comes less often and an idle server stays idle. */
-const REST_PER_VIEW_MS = 30;
+const REST_PER_VIEW_MS = 60;
 const LONGEST_INTERVAL_MS = 60_000;
 /** How overdue a check must be before another server takes the watch. */
 export const TAKE_OVER_MS = 20_000;

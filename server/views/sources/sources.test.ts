@@ -168,8 +168,6 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
   const manyChanges = "INSERT INTO orders SELECT n, 1, n, 0 FROM generate_series(1, 20000) n";
   for (const [timings, method, reason] of [
     ["complete_ms = 1000, fast_ms = 1, fast_rows = 100", "fast", null],
-    // The last complete refresh was of tables that were still empty.
-    ["complete_ms = 0.01, fast_ms = 1, fast_rows = 100000", "fast", null],
     [
       "complete_ms = 100, fast_ms = 1, fast_rows = 100",
       "complete",
@@ -180,6 +178,12 @@ test("FORCE applies a small change, and refreshes completely when that is cheape
     expect(await check("force")).toMatchObject({ method, reason });
   }
   await run(NEW_ORDER);
+  expect(await check("force")).toMatchObject({ method: "fast" });
+
+  // The timings are now those of a far smaller table.
+  await run("INSERT INTO orders SELECT n, NULL, n, 0 FROM generate_series(1, 200000) n; ANALYZE orders");
+  await check();
+  await run(`${manyChanges}; UPDATE tidemark.mview_states SET complete_ms = 1, fast_ms = 1, fast_rows = 100`);
   expect(await check("force")).toMatchObject({ method: "fast" });
 });
 
