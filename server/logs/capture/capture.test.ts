@@ -262,7 +262,7 @@ test.each([
   await check();
 });
 
-test.each([
+test.for([
   ["gains a child", "CREATE TABLE child () INHERITS (orders); INSERT INTO child VALUES (1, 2, 3, 4)"],
   [
     "has a child for a while",
@@ -290,9 +290,12 @@ test.each([
     `ALTER TABLE orders ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
      CREATE POLICY some_rows ON orders USING (id < 9) WITH CHECK (true); ${NEW_ORDER}`,
   ],
-])("a view stays right when its table %s", async (_, change) => {
+])("a view stays right when its table %s", async ([, change], { skip }) => {
   const { run, check } = await shop();
-  await run(change);
+  await run(change).catch((error) => {
+    skip(/prevents table .* from becoming/.test(error.message), "older minor releases of PostgreSQL refuse");
+    throw error;
+  });
   await check("force");
 });
 
