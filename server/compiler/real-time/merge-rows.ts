@@ -22,13 +22,15 @@ export function mergeRows(
   const isMerged = (logRows: (scan: Scan) => string): string =>
     [...pending.keys()]
       .map((scan) => {
-        const shared = outputs.flatMap((output) => {
+        const copies = outputs.flatMap((output) => {
           const origin = originOf(input, output.name, (each) => emitter.stores.has(each));
           const logged = origin?.holder === scan ? emitter.field(origin.column) : undefined;
           const isSame =
             logged?.equalMeansIdentical && logged.type === output.type && logged.collate === output.collate;
           return isSame ? { logged, stored: { ...logged, name: output.column } } : [];
         });
+        // A view may show a column twice.
+        const shared = [...new Map(copies.map((copy) => [copy.logged.name, copy])).values()];
         const [key, ...moreKeys] = scan.table.primaryKey;
         const keyed = moreKeys.length === 0 && shared.find(({ logged }) => scan.names[logged.name] === key);
         const mark = (side: "logged" | "stored"): string =>

@@ -24,7 +24,10 @@ vi.mock("../database", async (original) => {
     const { url, stop } = await startPGlite(inject("pglite"), dump);
     onTestFinished(stop);
     const database = real.openDatabase(url, "postgres");
-    await fixture?.build(database.db);
+    await fixture?.build(database.db).catch((error: Error) => {
+      running.skip(/^extension .* is not available/.test(error.message), "PGlite lacks the extension");
+      throw error;
+    });
     return { ...database, session: skip, urlFor: skip, createRole: skip };
   };
   return { ...real, testDatabase };

@@ -155,3 +155,9 @@ test("its ORDER BY holds for pending rows too", async () => {
   await run(everyKindOfWrite());
   expect(await run("TABLE sales")).toEqual(await run("TABLE expected"));
 });
+
+test("a merge finds the removed rows of a view that shows a column twice", async () => {
+  const { run, read } = await realTimeShop({ query: "SELECT total, total AS again, discount FROM orders" });
+  await run(everyKindOfWrite());
+  expect(await read()).toBe("merge");
+});
