@@ -63,7 +63,7 @@ describe.runIf(process.env.FAULTS)("the test notices when Tidemark", () => {
     [
       "ignores what its triggers cannot see",
       /wrong read/,
-      "position_obstacle(state tidemark.mview_states, fingerprint jsonb) RETURNS text STABLE RETURN NULL::text",
+      "position_obstacle(state tidemark.mview_states, fingerprint jsonb, reads_rows boolean) RETURNS text STABLE RETURN NULL::text",
     ],
     [
       "purges without regard to its readers",

@@ -19,10 +19,12 @@ const HARMLESS = [
   swap("accounts", "id", "note"),
   "VACUUM FULL entries",
   "VACUUM FULL payments",
+  "CREATE TABLE IF NOT EXISTS late_events PARTITION OF events FOR VALUES IN (4); INSERT INTO events VALUES (0, 4, 9)",
 ];
 const UNLOGGED = [
   "TRUNCATE entries",
   "TRUNCATE odd_events",
+  "DROP TABLE IF EXISTS late_events",
   `ALTER TABLE payments DISABLE TRIGGER USER; INSERT INTO payments VALUES (0, 11, 5); ALTER TABLE payments ENABLE TRIGGER USER`,
   `ALTER TABLE events DETACH PARTITION even_events; INSERT INTO even_events VALUES (0, 2, 50);
    ALTER TABLE events ATTACH PARTITION even_events FOR VALUES IN (0, 2)`,

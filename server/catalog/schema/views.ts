@@ -108,7 +108,7 @@ export const mviewStates = tidemark.table("mview_states", {
   releasedBecause: text(),
   /** The error for which its last complete refresh could not fill the fast plan's stores. */
   planError: text(),
-  /** tidemark.view_fingerprint() at the last refresh; NULL if a fast refresh cannot follow it. */
+  /** What tidemark.inspect_view() saw at the last refresh; NULL if a fast refresh cannot follow it. */
   fingerprint: jsonb(),
   /** tidemark.describe_fittings() when the view was last looked at. */
   fittings: jsonb(),

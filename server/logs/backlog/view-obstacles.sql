@@ -2,14 +2,15 @@
 -- (NULL: all) count only if Tidemark's own tables show an obstacle, which spares a look at PostgreSQL's catalogs.
 --
 -- That look takes milliseconds, so views that left the same fingerprint, and so read the same tables, functions
--- and types, share one. Its finding is put down to all of them only if a second has it too.
+-- and types, share one. The furthest ahead is looked at, as the others have whatever it has pending. Its finding
+-- is put down to all of them only if the furthest behind has it too.
 CREATE OR REPLACE FUNCTION tidemark.view_obstacles(view_ids integer[], inspected integer[])
 RETURNS TABLE (view_id integer, reason text) LANGUAGE plpgsql STABLE ROWS 10 AS $$
 DECLARE
   alike integer[];
 BEGIN
   FOR alike IN
-    SELECT array_agg(v.id) FROM (
+    SELECT array_agg(v.id ORDER BY tidemark.scn(s.position) DESC) FROM (
       SELECT r.view_id AS id, count(*) AS logs, bool_and(CASE
                WHEN (s.position).snapshot IS NULL THEN false
                WHEN l.kind = 'commit-scn' AND pg_snapshot_xmin((s.position).snapshot)

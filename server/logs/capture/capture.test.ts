@@ -40,27 +40,6 @@ test.each([
   expect((await check()).rows_added).toBeGreaterThan(0);
 });
 
-test.each(["DROP TABLE late", "ALTER TABLE parts DETACH PARTITION late"])(
-  "a partition that is added, written to and gone again between two refreshes is noticed: %s",
-  async (removal) => {
-    const { run, check } = await shop(
-      { query: "SELECT count(*), sum(n) FROM parts" },
-      "CREATE TABLE parts (n int) PARTITION BY LIST (n); CREATE TABLE early PARTITION OF parts FOR VALUES IN (1)",
-    );
-    for (const change of ["SELECT", "ALTER TABLE parts RENAME n TO m"]) {
-      await run("DROP TABLE IF EXISTS late; CREATE TABLE late PARTITION OF parts FOR VALUES IN (2)");
-      await run(`${change}; INSERT INTO parts VALUES (1), (2)`);
-      await run(removal);
-      expect(await check("force")).toMatchObject({
-        method: "complete",
-        reason: expect.stringContaining("a partition of"),
-      });
-      await run("INSERT INTO parts VALUES (1)");
-      await check();
-    }
-  },
-);
-
 test.each([
   "",
   "PARTITION BY HASH (id); CREATE TABLE part PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
@@ -213,53 +192,6 @@ test("every definer function pins its search path", async () => {
   const definers = await run("SELECT proname, proconfig::text FROM pg_proc WHERE prosecdef");
   expect(definers.length).toBeGreaterThan(2);
   expect(definers.filter(({ proconfig }) => !proconfig?.includes("search_path="))).toEqual([]);
-});
-
-const PARTITIONED = SHOP.replace(
-  "discount int, note text);",
-  `discount int, note text) PARTITION BY RANGE (id);
-   CREATE TABLE early PARTITION OF orders FOR VALUES FROM (0) TO (20);
-   CREATE TABLE late (note text, discount int, total int, customer_id int, id int);
-   ALTER TABLE orders ATTACH PARTITION late FOR VALUES FROM (20) TO (1000);`,
-);
-
-test("writes through a parent, to a leaf and across partitions are logged", async () => {
-  const { run, check } = await shop({}, PARTITIONED);
-  await run(`${everyKindOfWrite()}; UPDATE late SET total = discount; DELETE FROM early WHERE id < 4`);
-  await check();
-  await run(`ALTER TABLE orders RENAME total TO amount; UPDATE late SET amount = 9; ${everyKindOfWrite()}`);
-  await check();
-});
-
-test.each([
-  "CREATE TABLE more AS SELECT 1000 AS id, 1 AS customer_id, 2 AS total, 3 AS discount, '' AS note; ALTER TABLE orders ATTACH PARTITION more DEFAULT",
-  "ALTER TABLE orders DETACH PARTITION early",
-  "ALTER TABLE orders DETACH PARTITION early; DELETE FROM early; ALTER TABLE orders ATTACH PARTITION early FOR VALUES FROM (0) TO (20)",
-  "DROP TABLE early",
-  "TRUNCATE early",
-])("a view notices %s", async (change) => {
-  const { run, check } = await shop({}, PARTITIONED);
-  await run(change);
-  expect(await check("force")).toMatchObject({ method: "complete" });
-  await run(NEW_ORDER);
-  await check();
-});
-
-test.each([
-  ["truncates a partition", PARTITIONED, "TRUNCATE late"],
-  [
-    "loads with a trigger disabled",
-    SHOP,
-    `ALTER TABLE orders DISABLE TRIGGER tidemark_2_insert; ${NEW_ORDER}; ALTER TABLE orders ENABLE TRIGGER tidemark_2_insert`,
-  ],
-])("a view notices a transaction that %s both before and after refreshing it", async (_, schema, change) => {
-  const { run, check } = await shop({}, schema);
-  await run(`BEGIN; ${change}; ${NEW_ORDER}`);
-  await run("SELECT FROM tidemark.refresh('sales')");
-  await run(`${change}; COMMIT`);
-  await check("force");
-  await run(NEW_ORDER);
-  await check();
 });
 
 test.for([

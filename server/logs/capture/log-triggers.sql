@@ -3,15 +3,20 @@
 -- `sound` says that every write is being logged exactly once. `version` changes whenever that may have
 -- been untrue for a while, or rows came or went unseen: ALTER TABLE rewrites a trigger's catalog row,
 -- attaching and detaching change the set of rows, and truncating a partition gives it a new file.
-CREATE OR REPLACE FUNCTION tidemark.log_triggers(log_id integer, base regclass, OUT sound boolean, OUT version text)
-LANGUAGE plpgsql STABLE AS $$
+--
+-- Given what an earlier call found to be the `newest` trigger, the version leaves out those made since,
+-- and `added` lists their tables.
+CREATE OR REPLACE FUNCTION tidemark.log_triggers(
+  log_id integer, base regclass, up_to oid DEFAULT NULL, OUT sound boolean, OUT version text, OUT newest oid, OUT added oid[]
+) LANGUAGE plpgsql STABLE AS $$
 DECLARE
   capture oid := to_regprocedure(format('tidemark.log_%s_capture()', log_id));
   prefix text := format('tidemark_%s_', log_id);
 BEGIN
   SELECT bool_and(t.tgenabled IS NOT DISTINCT FROM e.enabled),
-         md5(string_agg(concat_ws(' ', t.oid, t.xmin, tree.file, tree.attached), ',' ORDER BY t.oid))
-  INTO sound, version
+         md5(string_agg(concat_ws(' ', t.oid, t.xmin, tree.file, tree.attached), ',' ORDER BY t.oid) FILTER (WHERE (t.oid > up_to) IS NOT TRUE)),
+         max(t.oid), array_agg(tree.relid) FILTER (WHERE t.oid > up_to)
+  INTO sound, version, newest, added
   FROM (
     SELECT base::oid, NULL, (SELECT string_agg(xmin::text, ' ') FROM pg_catalog.pg_inherits WHERE inhrelid = base)
     UNION ALL

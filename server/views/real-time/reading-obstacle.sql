@@ -15,5 +15,5 @@ BEGIN
     RETURN 'a table that it reads was rewritten after this transaction began';
   END IF;
   seen := tidemark.inspect_view(state.view_id);
-  RETURN coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint));
+  RETURN coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint, reads_rows => true));
 END $$;

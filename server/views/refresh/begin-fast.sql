@@ -6,7 +6,7 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET plan_cache_mod
 DECLARE
   state tidemark.mview_states := (SELECT s FROM tidemark.mview_states s WHERE s.view_id = view_id);
   seen record := tidemark.inspect_view(view_id);
-  reason text := coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint));
+  reason text := coalesce(seen.obstacle, tidemark.position_obstacle(state, seen.fingerprint, reads_rows => true));
 BEGIN
   IF reason IS NOT NULL THEN
     PERFORM tidemark.needs_complete(reason);

@@ -1,5 +1,6 @@
 -- Why a view cannot go on from its stored position, given the present fingerprint; NULL if it can.
-CREATE OR REPLACE FUNCTION tidemark.position_obstacle(state tidemark.mview_states, fingerprint jsonb) RETURNS text
+-- Whoever will act on a NULL must pass `reads_rows`; see tidemark.trigger_obstacle().
+CREATE OR REPLACE FUNCTION tidemark.position_obstacle(state tidemark.mview_states, fingerprint jsonb, reads_rows boolean) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   IF state.last_refresh_at IS NULL THEN
@@ -17,12 +18,12 @@ BEGIN
   END IF;
   RETURN (
     SELECT format(found.obstacle, tidemark.log_name(l.id))
-    FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id, LATERAL (SELECT CASE
-      WHEN fingerprint -> 'tables' -> l.id::text IS DISTINCT FROM state.fingerprint -> 'tables' -> l.id::text
-        THEN 'the triggers or partitions of %s were altered, so its log may lack changes'
-      WHEN NOT tidemark.covers_in(l.kind, state.position, l.purged_position) THEN 'the log of %s was purged past its position'
-      ELSE tidemark.unseen_change(state.fingerprint -> 'marks' -> l.id::text, fingerprint -> 'marks' -> l.id::text)
-    END) AS found (obstacle)
+    FROM tidemark.mlog_readers r JOIN tidemark.mlogs l ON l.id = r.log_id, LATERAL (SELECT coalesce(
+      CASE WHEN NOT tidemark.covers_in(l.kind, state.position, l.purged_position) THEN 'the log of %s was purged past its position' END,
+      CASE WHEN fingerprint -> 'tables' -> l.id::text IS DISTINCT FROM state.fingerprint -> 'tables' -> l.id::text THEN
+        tidemark.trigger_obstacle(state, l.id, state.fingerprint -> 'tables' -> l.id::text, fingerprint -> 'tables' -> l.id::text, reads_rows) END,
+      tidemark.unseen_change(state.fingerprint -> 'marks' -> l.id::text, fingerprint -> 'marks' -> l.id::text)
+    ) OFFSET 0) AS found (obstacle)
     WHERE r.view_id = state.view_id AND found.obstacle IS NOT NULL LIMIT 1
   );
 END $$;
