@@ -51,9 +51,9 @@ function describe(emitter: Emitter, operator: Operator): [name: string, strategy
       return ["Moving boundary", "linear, plus the rows between the old boundary and the new"];
     case "aggregate": {
       const name = operator.calls.length > 0 ? "Aggregate" : "DISTINCT";
-      if (operator.calls.some(({ kind }) => kind === "opaque"))
-        return [name, "partition: recomputes the touched groups"];
-      const rereads = groupState(emitter, operator).states.some((state) => state.isOftenStale);
+      const { states, isRecomputed } = groupState(emitter, operator);
+      if (isRecomputed) return [name, "partition: recomputes the touched groups"];
+      const rereads = states.some((state) => state.isOftenStale);
       return [
         name,
         `partition: adds to stored groups${rereads ? "; reads one again when an extreme or a float leaves it" : ""}`,

@@ -73,8 +73,10 @@ export type AggregateCall = { id: ColumnId } & (
   | { kind: "count rows" }
   /** `dependent` is a column that the keys determine, as a primary key does. */
   | { kind: "count" | "sum" | "avg" | "min" | "max" | "dependent"; argument: ColumnId }
-  /** Any other aggregate, which can only be computed from the whole group. */
-  | { kind: "opaque"; call: Node; countsDistinct?: ColumnId }
+  /** A variance, or with `isRoot` a standard deviation. Of floats it is as good as opaque. */
+  | { kind: "spread"; call: Node; argument: ColumnId; isSample: boolean; isRoot: boolean }
+  /** Any other aggregate, which can only be computed from the whole group, or from its `distinct` values. */
+  | { kind: "opaque"; call: Node; distinct?: { columns: ColumnId[]; isCount: boolean } }
 );
 
 export interface Aggregate extends Shape<"aggregate"> {

@@ -84,6 +84,14 @@ const SHAPES = {
   "distinct counts beside other aggregates": `SELECT status, count(DISTINCT customer_id) AS buyers, avg(total), min(rate),
     count(DISTINCT rate) FILTER (WHERE total > 1) AS rates, count(DISTINCT status) AS one, bool_or(total > 3), bool_and(total > 0)
     FROM orders GROUP BY ROLLUP (status)`,
+  "other aggregates of distinct values": `SELECT status, array_agg(DISTINCT customer_id) FILTER (WHERE total > 2), count(*),
+    string_agg(DISTINCT (id % 3)::text, ', ' ORDER BY (id % 3)::text DESC), sum(DISTINCT 12 / id) FILTER (WHERE id <> 0),
+    json_agg(DISTINCT customer_id)::text, jsonb_object_agg(DISTINCT concat('k', id % 2), 1), stddev(DISTINCT id) FROM orders GROUP BY ROLLUP (1)`,
+  "one aggregate of distinct values":
+    "SELECT array_agg(DISTINCT status ORDER BY status NULLS FIRST) FROM orders",
+  "variance and standard deviation": `SELECT status, stddev(total), variance(id), var_pop(rate), stddev_pop(rate) FILTER (WHERE id > 2),
+    var_samp(id::bigint), stddev_samp(id::smallint), sum(total) FROM orders GROUP BY 1`,
+  "the variance of floats": "SELECT status, round(variance(id::float8)::numeric, 6) FROM orders GROUP BY 1",
   DISTINCT: "SELECT DISTINCT status, customer_id FROM orders",
   "an aggregate over a left join to a grouped subquery": `SELECT c.region, count(*), sum(o.spent), max(o.orders) FROM customers c
     LEFT JOIN (SELECT customer_id, sum(total) AS spent, count(*) AS orders FROM orders GROUP BY 1) o ON o.customer_id = c.id GROUP BY 1`,

@@ -18,16 +18,28 @@ export interface State {
   isOftenStale?: boolean;
 }
 
+interface CallStates {
+  states: State[];
+  value: string;
+}
+
+type Spread = Extract<AggregateCall, { kind: "spread" }>;
+
 export interface GroupState {
   states: State[];
   /** Each call's result, from the states. */
   values: string[];
   /** Columns that can be grouped by, beside the keys, when filling. */
   alsoGrouped: string[];
+  /** Every touched group is read again. */
+  isRecomputed: boolean;
 }
 
+const ALWAYS = "true";
 const ADDED = "FILTER (WHERE w > 0)";
 const REMOVED = "FILTER (WHERE w < 0)";
+
+const plus = (name: string): string => `coalesce(s.${name} + d.${name}, s.${name}, d.${name})`;
 
 function countState(name: string, argument?: string): State {
   const counted = argument ? `FILTER (WHERE num_nonnulls(${argument}) = 1)` : "";
@@ -57,7 +69,7 @@ function sumStates(argument: Field, isAverage: boolean): [sum: State, count: Sta
   const type = isFloat && isAverage ? "float8" : (SUM_TYPES[builtIn] ?? builtIn);
   const name = `${x}_sum_${type}`;
   const count = countState(`${x}_count`, x);
-  const added = `coalesce(s.${name} + d.${name}, s.${name}, d.${name})`;
+  const added = plus(name);
   const sum: State = {
     field: ownField(name, type),
     fill: `sum(${x}${isFloat ? `::${type}` : ""})`,
@@ -88,6 +100,29 @@ function sumStates(argument: Field, isAverage: boolean): [sum: State, count: Sta
   return [exact, count, low, { ...high, deltas, stale }];
 }
 
+/** From exact sums, with the digits that PostgreSQL gives: those of the quotient, for its root too. */
+function exactSpread(argument: Field, { isSample, isRoot }: Spread): CallStates {
+  const x = argument.name;
+  const states = sumStates(argument, false);
+  const [sum, count] = [`${states[0].field.name}::numeric`, `${states[1].field.name}::numeric`];
+  const name = `${x}_squares`;
+  const squares: State = {
+    field: ownField(name, "numeric"),
+    fill: `sum(${x}::numeric * ${x})`,
+    deltas: { [name]: `sum(${x}::numeric * ${x} * w)` },
+    merge: `CASE WHEN ${states[1].merge} > 0 THEN ${plus(name)} END`,
+  };
+  const excess = `(${count} * ${name} - ${sum} * ${sum})`;
+  const variance = `${excess} / (${count} * (${count} - ${Number(isSample)}))`;
+  // The root is taken to many more places first, so that it is in effect rounded once.
+  const root = `round(sqrt(round(${variance}, scale(${variance}) + 40)), scale(${variance}))`;
+  return {
+    states: [...states, squares],
+    value: `CASE WHEN ${count} <= ${Number(isSample)} THEN NULL WHEN ${excess} = 'NaN' THEN 'NaN' WHEN ${excess} = 0 THEN 0
+      ELSE ${isRoot ? root : variance} END`,
+  };
+}
+
 function extremeState(field: Field, kind: "min" | "max", argument: string): State {
   const { name } = field;
   const reaches = (value: string): string =>
@@ -105,12 +140,21 @@ function extremeState(field: Field, kind: "min" | "max", argument: string): Stat
   };
 }
 
-function callStates(emitter: Emitter, call: AggregateCall): { states: State[]; value: string } {
+function callStates(emitter: Emitter, call: AggregateCall): CallStates {
   const field = { ...emitter.field(call.id), name: `${call.id}_value` };
-  const only = (state: State): ReturnType<typeof callStates> => ({
+  const only = (state: State): CallStates => ({
     states: [state],
     value: state.field.name,
   });
+  const recomputed = (): CallStates =>
+    only({
+      field,
+      fill: renderCall(call),
+      deltas: {},
+      merge: `s.${field.name}`,
+      stale: ALWAYS,
+      isOftenStale: true,
+    });
   switch (call.kind) {
     case "count rows":
       return only(GROUP_ROWS);
@@ -119,15 +163,12 @@ function callStates(emitter: Emitter, call: AggregateCall): { states: State[]; v
     case "min":
     case "max":
       return only(extremeState(field, call.kind, call.argument));
+    case "spread": {
+      const argument = emitter.field(call.argument);
+      return SUM_TYPES[argument.builtIn ?? ""] ? exactSpread(argument, call) : recomputed();
+    }
     case "opaque":
-      return only({
-        field,
-        fill: renderCall(call),
-        deltas: {},
-        merge: `s.${field.name}`,
-        stale: "true",
-        isOftenStale: true,
-      });
+      return recomputed();
     case "dependent":
       return only({
         field,
@@ -138,7 +179,9 @@ function callStates(emitter: Emitter, call: AggregateCall): { states: State[]; v
     default: {
       const states = sumStates(emitter.field(call.argument), call.kind === "avg");
       const [sum, count] = [states[0].field.name, states[1].field.name];
-      return { states, value: call.kind === "sum" ? sum : `${sum}::${field.type} / NULLIF(${count}, 0)` };
+      // PostgreSQL's average of floats starts from zero, so it is never -0.
+      const total = field.builtIn === "float8" ? `(${sum} + 0)` : `${sum}::${field.type}`;
+      return { states, value: call.kind === "sum" ? sum : `${total} / NULLIF(${count}, 0)` };
     }
   }
 }
@@ -164,6 +207,7 @@ export function groupState(emitter: Emitter, { keys, calls }: Aggregate): GroupS
   return {
     states: [...new Map(all.map((state) => [state.field.name, state])).values()],
     values: planned.map(({ id, value }) => `${value} AS ${id}`),
+    isRecomputed: all.some(({ stale }) => stale === ALWAYS),
     alsoGrouped: calls.flatMap((call) =>
       call.kind === "dependent" && emitter.field(call.id).equalMeansIdentical ? call.argument : [],
     ),

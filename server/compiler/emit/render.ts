@@ -83,7 +83,7 @@ export function renderThreshold(
 }
 
 export function renderCall(call: AggregateCall): string {
-  if (call.kind === "opaque") return printExpression(call.call);
+  if ("call" in call) return printExpression(call.call);
   return call.kind === "count rows" ? "pg_catalog.count(*)" : `pg_catalog.${call.kind}(${call.argument})`;
 }
 

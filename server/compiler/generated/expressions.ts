@@ -9,6 +9,7 @@ export interface Reach {
   subquery(types: Type[], outer: Column[], isScalar?: boolean): string | undefined;
 }
 
+const SPREADS = ["stddev", "stddev_pop", "variance", "var_pop"];
 const COMPARISONS = ["=", "=", "<>", "<", "<=", ">", ">="];
 
 export function someType({ dice, columns }: Reach): Type {
@@ -136,9 +137,13 @@ export function aggregate(reach: Reach, type: Type): string {
         [3, () => `sum(${of("numeric")})${filter}`],
         [3, () => `round(avg(${of(dice.pick(["int", "numeric"]))})${filter}, 4)`],
         [2, extreme],
+        [2, () => `round(${dice.pick(SPREADS)}(${of(dice.pick(["int", "numeric"]))})${filter}, 4)`],
       );
     case "text":
-      return dice.oneOf([2, extreme], [1, () => `string_agg(${sorted}, ',' ORDER BY ${sorted})${filter}`]);
+      return dice.oneOf(
+        [2, extreme],
+        [1, () => `string_agg(${distinct()}${sorted}, ',' ORDER BY ${sorted})${filter}`],
+      );
     case "bool":
       return `${dice.pick(["bool_or", "bool_and"])}(${of("bool")})${filter}`;
     case "float8":

@@ -8,11 +8,12 @@ import { as, findAll, nameParts, required, rewrite, treeKey } from "../syntax/tr
 import { Unsupported } from "../unsupported";
 import { maintained, materialize, project, searchable } from "./build";
 import type { PlanContext } from "./context";
-import { aggregateCountingDistinct } from "./distinct-counts";
+import { aggregateStoringDistinct } from "./distinct-calls";
 import { expandGroupingSets } from "./grouping-sets";
 import { evaluate, hoist } from "./hoist";
 
 const ADDITIVE = ["count", "sum", "avg", "min", "max"] as const;
+const SPREAD = /^(variance|stddev|(var|stddev)_(samp|pop))$/;
 
 /** An input whose rows a refresh can find again by these keys without reading a whole base table. */
 export function findableBy(input: Operator, keys: ColumnId[]): Operator {
@@ -22,18 +23,47 @@ export function findableBy(input: Operator, keys: ColumnId[]): Operator {
 }
 
 export function aggregate(input: Operator, keys: ColumnId[], calls: AggregateCall[]): Aggregate {
-  const alwaysRecomputes = calls.some(({ kind }) => kind === "opaque");
+  const mayAlwaysRecompute = calls.some((call) => "call" in call);
   const columns = [...keys, ...calls.map(({ id }) => id)];
   return {
     kind: "aggregate",
-    input: alwaysRecomputes ? findableBy(input, keys) : input,
+    input: mayAlwaysRecompute ? findableBy(input, keys) : input,
     keys,
     calls,
     columns,
   };
 }
 
-/** Plans one call, adding to `input` the column that it aggregates. */
+/** A value as a call sees it: the rows that its FILTER leaves out may be ones on which it fails. */
+function filtered({ agg_filter }: FuncCall, value: Node): Node {
+  return agg_filter ? expression("CASE WHEN $1 THEN $2 END", agg_filter, value) : value;
+}
+
+/** A call with DISTINCT, rewritten to read only columns whose duplicates make no difference to it. */
+function planDistinctCall(
+  context: PlanContext,
+  input: Operator,
+  id: ColumnId,
+  call: FuncCall,
+  isCount: boolean,
+): [Operator, AggregateCall] {
+  const written = required(call.args);
+  // A count ignores NULL, so it need not know which rows were left out.
+  const test = isCount ? [] : (call.agg_filter ?? []);
+  const [operator, columns] = evaluate(
+    context,
+    input,
+    [written.map((each) => filtered(call, each)), test].flat(),
+  );
+  const args = columns.slice(0, written.length).map(column);
+  const [agg_filter] = columns.slice(written.length).map(column);
+  // With DISTINCT, only arguments can be sorted by.
+  const agg_order = rewrite(call.agg_order, (node) => args[written.map(treeKey).indexOf(treeKey(node))]);
+  const local = { FuncCall: { ...call, args, agg_order, agg_filter } };
+  return [operator, { id, kind: "opaque", call: local, distinct: { columns, isCount } }];
+}
+
+/** Plans one call, adding to `input` the columns that it aggregates. */
 function planCall(
   context: PlanContext,
   input: Operator,
@@ -41,15 +71,13 @@ function planCall(
   call: FuncCall,
   order: SortKey[],
 ): [Operator, AggregateCall] {
-  const name = nameParts(call.funcname).at(-1);
-  const kind = ADDITIVE.find((each) => each === name);
-  const isExtreme = kind === "min" || kind === "max";
+  const name = context.isBuiltIn(call) ? required(nameParts(call.funcname).at(-1)) : "";
+  const kind = SPREAD.test(name) ? "spread" : ADDITIVE.find((each) => each === name);
+  const isDistinct = call.agg_distinct && kind !== "min" && kind !== "max";
   // No column can hold an anonymous record, which a ROW or a subquery may be.
-  const countsDistinct =
-    kind === "count" &&
-    call.agg_distinct &&
-    [...findAll("RowExpr", call.args), ...findAll("SubLink", call.args)].length === 0;
-  if (!kind || (call.agg_distinct && !isExtreme && !countsDistinct) || !context.isBuiltIn(call)) {
+  if (isDistinct && [...findAll("RowExpr", call.args), ...findAll("SubLink", call.args)].length === 0)
+    return planDistinctCall(context, input, id, call, kind === "count");
+  if (!kind || isDistinct) {
     // SQL does not promise that an aggregate sees a subquery's order, but PostgreSQL does it and people rely on it.
     const inherits = !call.agg_order && !call.agg_distinct && !call.agg_star && order.length > 0;
     const [operator, local] = hoist(
@@ -62,16 +90,13 @@ function planCall(
   if (call.agg_star && !call.agg_filter) return [input, { id, kind: "count rows" }];
   const value = call.args?.[0] ?? expression("true");
   const counted =
-    kind === "count" && !countsDistinct && !asColumn(value)
-      ? expression("NULLIF(num_nonnulls($1), 0)", value)
-      : value;
-  const filtered = call.agg_filter
-    ? expression("CASE WHEN $1 THEN $2 END", call.agg_filter, counted)
-    : counted;
-  const [operator, [argument]] = evaluate(context, input, [filtered]);
-  if (!countsDistinct) return [operator, { id, kind, argument: required(argument) }];
-  const whole = expression("pg_catalog.count(DISTINCT $1)", column(required(argument)));
-  return [operator, { id, kind: "opaque", call: whole, countsDistinct: argument }];
+    kind === "count" && !asColumn(value) ? expression("NULLIF(num_nonnulls($1), 0)", value) : value;
+  const [operator, columns] = evaluate(context, input, [filtered(call, counted)]);
+  const argument = required(columns[0]);
+  if (kind !== "spread") return [operator, { id, kind, argument }];
+  const whole = expression(`pg_catalog.${name}($1)`, column(argument));
+  const form = { isSample: !name.endsWith("pop"), isRoot: name.startsWith("stddev") };
+  return [operator, { id, kind, call: whole, argument, ...form }];
 }
 
 /** bool_or and bool_and as tests of a sum, which a change can be added to. */
@@ -106,7 +131,7 @@ function unionOfSets(
 ): Union {
   const branches = sets.map((set) => {
     const own = calls.map((call) => ({ ...call, id: context.newColumn() }));
-    const grouped = aggregateCountingDistinct(context, input, set, own);
+    const grouped = aggregateStoringDistinct(context, input, set, own);
     const masks = [...groupings.values()].map((args) => ({
       id: context.newColumn(),
       value: expression(String(args.reduce((mask, key) => mask * 2 + Number(!set.includes(key)), 0))),
@@ -184,7 +209,7 @@ export function planGrouping<Above>(
 
   const sets = written.map((set) => [...new Set(set.map((value) => required(keyOf(value))))]);
   const operator = isPlain
-    ? aggregateCountingDistinct(context, input, required(sets[0]), [...calls.values()])
+    ? aggregateStoringDistinct(context, input, required(sets[0]), [...calls.values()])
     : unionOfSets(context, input, sets, [...calls.values()], keys, groupings);
   return [operator, rewritten];
 }

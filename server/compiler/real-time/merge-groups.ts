@@ -34,10 +34,9 @@ export function mergeGroups(
   delta: string,
 ): Merge | undefined {
   const keys = emitter.fields(aggregate.keys);
-  const { states, values } = groupState(emitter, aggregate);
+  const { states, values, isRecomputed } = groupState(emitter, aggregate);
   // Otherwise a group could show the key of a row that has left, or every touched group would be read again.
-  if (!keys.every((key) => key.equalMeansIdentical) || aggregate.calls.some(({ kind }) => kind === "opaque"))
-    return undefined;
+  if (!keys.every((key) => key.equalMeansIdentical) || isRecomputed) return undefined;
 
   const columnOf = (name?: string): string | undefined =>
     store.fields.find((field) => field.name === name)?.column;

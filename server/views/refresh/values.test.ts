@@ -47,6 +47,36 @@ test.each([
     ],
   },
   {
+    name: "a variance has PostgreSQL's digits, whatever has come and gone",
+    table: "id int, a bigint, n numeric",
+    query: `SELECT stddev(a), variance(a), stddev_pop(n), var_pop(n), stddev_samp(n) FROM t`,
+    changes: [
+      "INSERT INTO t VALUES (0, 7, 1.5)",
+      "INSERT INTO t VALUES (0, 7, 1.50), (0, NULL, NULL)",
+      "INSERT INTO t VALUES (0, 9, 2)",
+      ...["1e30", "1e-30", "0.001", "'NaN'", "'-Infinity'"].flatMap((value) => [
+        `INSERT INTO t VALUES (1, 9223372036854775807, ${value})`,
+        "DELETE FROM t WHERE id = 1",
+      ]),
+      "DELETE FROM t",
+    ],
+  },
+  {
+    name: "a standard deviation has PostgreSQL's digits at every magnitude",
+    table: "k int, n numeric",
+    query: "SELECT k, stddev(n), stddev_pop(n::bigint) FROM t GROUP BY 1",
+    changes: [1, 2, 3].map(
+      (round) =>
+        `INSERT INTO t SELECT k, round(hashint4(k * 3 + ${round}) * 10.0 ^ (k % 20 - 12), k % 7) FROM generate_series(1, 2000) k`,
+    ),
+  },
+  {
+    name: "the average of negative zeros is zero",
+    table: "f float8, r float4",
+    query: "SELECT avg(f) AS f, avg(r) AS r, sum(f) FROM t",
+    changes: ["INSERT INTO t VALUES ('-0', '-0')", "INSERT INTO t TABLE t"],
+  },
+  {
     name: "floats and special values leave no residue",
     table: "id int, f float8, n numeric",
     query: "SELECT sum(f) AS f, avg(f), sum(n) AS n FROM t",

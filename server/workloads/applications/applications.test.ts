@@ -26,7 +26,7 @@ async function refreshAndCheck(run, name, query, step) {
   const method = name in COMPLETE ? "complete" : "fast";
   await run("BEGIN");
   try {
-    await run(`SELECT tidemark.refresh('${name}', '${method}')`);
+    await run(`SELECT FROM tidemark.refresh('${name}', '${method}')`);
     // Any row may have any number, so the numbers and the rest are compared apart.
     const parts = query.includes(" AS row_id") ? ["row_id", "to_jsonb(r) - 'row_id'"] : ["r.*"];
     for (const part of parts) {

@@ -28,6 +28,8 @@ export const KEYED_QUERIES: Record<string, string> = {
   "count(DISTINCT)": "SELECT customer_id, count(DISTINCT status) FROM orders GROUP BY 1",
   "count(DISTINCT) and bool_or over a few large groups":
     "SELECT status, count(DISTINCT customer_id), sum(total), bool_or(total > 5) FROM orders GROUP BY 1",
+  "stddev and distinct values over a few large groups":
+    "SELECT status, stddev(total), array_agg(DISTINCT customer_id % 3) FROM orders GROUP BY 1",
   "a guarded subquery": `SELECT name, CASE WHEN team > 0 THEN (SELECT sum(total) / c.team ${ORDERS_OF_CUSTOMER}) END FROM customers c`,
   "a NULL group": "SELECT batch, array_agg(id ORDER BY id) FROM items GROUP BY 1",
   "groups by day":

@@ -52,29 +52,34 @@ function sideBySide(
 }
 
 /**
- * Like aggregate(), but keeps count(DISTINCT x) as a count of stored distinct values, so that a change does
+ * Like aggregate(), but computes each call that has DISTINCT from stored distinct values, so that a change does
  * not cost its whole group. Groups that are small, or recomputed anyway, are not worth that store.
  */
-export function aggregateCountingDistinct(
+export function aggregateStoringDistinct(
   context: PlanContext,
   input: Operator,
   keys: ColumnId[],
   calls: AggregateCall[],
 ): Operator {
   const others = calls.filter((call) => call.kind !== "opaque");
-  const counts = calls.flatMap((call) =>
-    call.kind === "opaque" && call.countsDistinct ? { id: call.id, argument: call.countsDistinct } : [],
+  const storable = calls.flatMap((call) =>
+    call.kind === "opaque" && call.distinct ? { call, ...call.distinct } : [],
   );
-  if (counts.length === 0 || counts.length + others.length < calls.length || groupsByPrimaryKey(input, keys))
+  if (
+    storable.length === 0 ||
+    storable.length + others.length < calls.length ||
+    groupsByPrimaryKey(input, keys)
+  )
     return aggregate(input, keys, calls);
 
   const isAlone = calls.length === 1;
   const outputs = new Map(calls.map(({ id }) => [id, isAlone ? id : context.newColumn()]));
-  const parts = counts.map(({ id, argument }) =>
-    aggregate(distinct(input, [...keys, argument]), keys, [
-      { id: required(outputs.get(id)), kind: "count", argument },
-    ]),
-  );
+  const parts = storable.map(({ call, columns, isCount }) => {
+    const id = required(outputs.get(call.id));
+    return aggregate(distinct(input, [...keys, ...columns]), keys, [
+      isCount ? { id, kind: "count", argument: required(columns[0]) } : { ...call, id },
+    ]);
+  });
   if (isAlone) return required(parts[0]);
   const rereads = keys.length > 0 && others.some(({ kind }) => kind === "min" || kind === "max");
   const rest = rereads ? findableBy(input, keys) : input;
