@@ -2,7 +2,7 @@ import { quoteLiteral } from "../../database/quote";
 import type { Objects, Source } from "../compile";
 import { columnDefinitions, type Target } from "../emit/definitions";
 import type { Emitter } from "../emit/emitter";
-import { WEIGHT } from "../emit/fields";
+import { names, WEIGHT } from "../emit/fields";
 import type { Batch } from "../emit/program";
 import { list, unionAll } from "../emit/render";
 import { type Logs, logOf, pendingRows, StepWriter, seekLog } from "../emit/steps";
@@ -24,6 +24,13 @@ const KEY = "(SELECT key FROM tidemark.read_key)";
 const outputsOf = ({ types }: Source): string[] => types.map((_, index) => `o${index + 1}`);
 const whenWay = (...ways: string[]): string =>
   `(SELECT way IN (${list(ways.map(quoteLiteral))}) FROM chosen)`;
+
+/**
+ * A reader's filter reaches the stored rows, and so their indexes, but must not fail on one that is gone. PostgreSQL
+ * runs cheaper conditions first and a view's own first among equals, so each `test` may have only one operator.
+ */
+const leaveOut = (way: string, test: string): string =>
+  `CASE WHEN ${whenWay(way)} THEN NOT (${test}) ELSE true END`;
 
 /** Runs the query under the view's settings and with its owner's rights. No filter reaches inside. */
 function queryFunction(target: Target, source: Source): { object: string; rows: string } {
@@ -53,7 +60,10 @@ export function queryOnlyObjects(target: Target, source: Source): string[] {
   return [object, liveView(target, source, unionAll([rows, lockingOnly(source)]))];
 }
 
-/** A function returns each log's rows, because only there are consumed stones pruned before they are locked. */
+/**
+ * A function returns each log's rows, because only there are consumed stones pruned before they are locked.
+ * Its body is kept as text, so it must not name a user's type, which may be renamed.
+ */
 function logObjects(target: Target, emitter: Emitter, scan: Scan, name: string, logs: Logs): string[] {
   const type = `tidemark.${target.prefix}_live_${name}`;
   const fields = [...emitter.fields(scan.columns), WEIGHT];
@@ -66,7 +76,7 @@ function logObjects(target: Target, emitter: Emitter, scan: Scan, name: string, 
       type,
       [],
       `${seekLog(log)}
-  RETURN QUERY SELECT ${list(fields.map((field) => `${field.name}::${field.type}`))} FROM (${pendingRows(scan, log)}) l;`,
+  RETURN QUERY SELECT (ROW(${list(names(fields))})::${type}).* FROM (${pendingRows(scan, log)}) l;`,
     ),
   ];
 }
@@ -83,19 +93,19 @@ function liveObjects(target: Target, source: Source, plan: LivePlan, logs: Logs)
     `changes AS MATERIALIZED (SELECT * FROM tidemark.${prefix}_read_changes(${KEY}, ${mayFail}))`;
   const barrier = (name: string, query: string): string =>
     `CREATE VIEW tidemark.${prefix}_live_${name} (${outputs}) WITH (security_barrier) AS ${query}`;
-  const logRows = (name?: string): string => `tidemark.${prefix}_read_${name}(${KEY})`;
+  const logRows = (name: string): string => `tidemark.${prefix}_read_${name}(${KEY})`;
 
   const pinned = queryFunction(target, source);
   const objects = [pinned.object, changesFunction(target, plan.steps, plan.result, logs)];
   const branches = [
-    `SELECT ${outputs} FROM changes WHERE ${whenWay("delta")} AND CASE WHEN ${ADDS_ROW} THEN shown END`,
+    `SELECT * FROM (SELECT ${outputs} FROM changes WHERE ${ADDS_ROW} AND shown OFFSET 0) added WHERE ${whenWay("delta")}`,
     `${pinned.rows} WHERE ${whenWay("pinned query")}`,
   ];
-  const kept = [`WHEN ${whenWay("delta")} THEN ctid NOT IN (SELECT tid FROM changes WHERE ${REMOVES_ROW})`];
+  const removed = [leaveOut("delta", `ctid IN (SELECT tid FROM changes WHERE ${REMOVES_ROW})`)];
 
   const runsAsReader = facts.routines.every((routine) => routine.isSameForAnyCaller);
   // Text that is read as a time can make the plan give up, which only a function can recover from.
-  const merge = runsAsReader && facts.timesFromText.length === 0 ? planMerge(emitter) : undefined;
+  const merge = runsAsReader && facts.timesFromText.length === 0 ? planMerge(emitter, prefix) : undefined;
   if (runsAsReader) {
     objects.push(barrier("query", `TABLE ${source.view}`));
     branches.push(`SELECT * FROM tidemark.${prefix}_live_query WHERE ${whenWay("query")}`);
@@ -109,16 +119,14 @@ function liveObjects(target: Target, source: Source, plan: LivePlan, logs: Logs)
     );
     objects.push(
       ...[...merge.pending].flatMap(([scan, name]) => logObjects(target, emitter, scan, name, logs)),
+      ...(merge.removals ?? []).flatMap((each) => each.objects),
       barrier("merge", `WITH ${list(named, changes("false"))} SELECT ${list(typed)} FROM (${merge.query}) m`),
     );
     branches.push(`SELECT * FROM tidemark.${prefix}_live_merge WHERE ${whenWay("merge")}`);
-    if (merge.isMerged)
-      kept.push(
-        `WHEN ${whenWay("merge")} THEN NOT (${merge.isMerged((scan) => logRows(merge.pending.get(scan)))})`,
-      );
+    for (const { log, mayHit } of merge.removals ?? []) removed.push(leaveOut("merge", mayHit(logRows(log))));
   }
   const stored = `SELECT ${outputs} FROM tidemark.${prefix}_result
-    WHERE ${whenWay("stored", "delta", ...(merge?.isMerged ? ["merge"] : []))} AND shown AND CASE ${kept.join(" ")} ELSE true END`;
+    WHERE ${whenWay("stored", "delta", ...(merge?.removals ? ["merge"] : []))} AND shown AND ${removed.join(" AND ")}`;
 
   const settings = quoteLiteral(JSON.stringify(facts.readsSettings ? pinnedSettings : {}));
   const mergedLogs = [...(merge?.pending.keys() ?? [])].map((scan) => `${logOf(logs, scan).logId}`);

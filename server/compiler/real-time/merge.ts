@@ -7,18 +7,29 @@ import { inlineDelta } from "./inline-delta";
 import { mergeGroups } from "./merge-groups";
 import { mergeRows } from "./merge-rows";
 
+/** The rows that one log has removed. */
+export interface Removals {
+  log: string;
+  objects: string[];
+  /** A test of a stored row, given the log's rows. It has a single operator. */
+  mayHit(logRows: string): string;
+}
+
 /** Stored rows and pending log rows, combined by one plain query. */
 export interface Merge {
   /** Returns the root's columns. It may read `changes`, the rows of changesFunction(). */
   query: string;
   /** It is too slow once the logs have removed more rows than this. */
   mostRemoved: number | null;
-  /** If the query accounts for only some stored rows, the test for those. */
-  isMerged?(logRows: (scan: Scan) => string): string;
+  /** If the query accounts for only some stored rows: those that one of these may hit. */
+  removals?: Removals[];
 }
 
 /** `pending` gives the names under which the query reads its scans' log rows. */
-export function planMerge(emitter: Emitter): (Merge & { pending: Map<Scan, string> }) | undefined {
+export function planMerge(
+  emitter: Emitter,
+  prefix: string,
+): (Merge & { pending: Map<Scan, string> }) | undefined {
   const { core, projections } = required(emitter.chains.get(emitter.root));
   const { store } = required(emitter.stores.get(emitter.root));
   // A cast to a domain checks its constraints, which an outer join's NULL need not meet.
@@ -31,6 +42,6 @@ export function planMerge(emitter: Emitter): (Merge & { pending: Map<Scan, strin
   const merge =
     core.kind === "aggregate"
       ? mergeGroups(emitter, core, projections, store, delta)
-      : mergeRows(emitter, core, store, delta, pending);
+      : mergeRows(emitter, core, store, delta, pending, prefix);
   return merge && { ...merge, pending };
 }

@@ -41,6 +41,13 @@ test.each([
   expect(await widestStep(run, "TABLE sales")).toBeGreaterThan(1000);
 });
 
+test("stored rows with no key are matched to removed ones by hash", async () => {
+  const { run } = await realTimeShop({ query: "SELECT customer, id % 7 AS day FROM orders" }, SCHEMA);
+  const plan = JSON.stringify(await run("EXPLAIN (FORMAT JSON) TABLE sales"));
+  expect(plan).toContain("hashed SubPlan");
+  expect(plan).not.toMatch(/\(SubPlan/);
+});
+
 test("a read is not compiled for the cost of the query that it does not run, and leaves JIT as it was", async () => {
   const { run, value } = await realTimeShop();
   await run("BEGIN; SET LOCAL jit = on; SET LOCAL jit_above_cost = 1");

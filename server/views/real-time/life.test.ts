@@ -105,3 +105,10 @@ test("a view on a real-time view has its present rows, not its stored ones", asy
   await refreshView(db, "above");
   await refreshAndCompare(run, "above", query);
 });
+
+test("a view of rows with no key can stop being real-time and start again", async () => {
+  const { db, run, read } = await realTimeShop({ query: "SELECT customer_id, total FROM orders" });
+  for (const realTime of [false, true]) await alterView(db, "sales", { realTime });
+  await run(everyKindOfWrite());
+  expect(await read()).toBe("merge");
+});

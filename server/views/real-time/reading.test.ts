@@ -161,3 +161,44 @@ test("a merge finds the removed rows of a view that shows a column twice", async
   await run(everyKindOfWrite());
   expect(await read()).toBe("merge");
 });
+
+test.each([
+  ["SELECT id, discount FROM orders", "merge"],
+  ["SELECT o.id, o.discount, c.region FROM orders o JOIN customers c ON c.id = o.customer_id", "merge"],
+  ["SELECT id, discount, rank() OVER (PARTITION BY customer_id ORDER BY id) FROM orders", "delta"],
+])("a reader's filter does not meet the rows that have left %s", async (query, way) => {
+  const { run, read } = await realTimeShop(
+    { query },
+    `${SHOP}; CREATE INDEX ON orders (customer_id);
+     CREATE FUNCTION divides(n int) RETURNS boolean LANGUAGE plpgsql STABLE COST 1 AS 'BEGIN RETURN 6 % n = 0; END'`,
+  );
+  await run("DELETE FROM orders WHERE discount = 0");
+  expect(await read()).toBe(way);
+  for (const filter of ["100 / discount > 20", "divides(discount)"]) {
+    const rows = (from) => run(`SELECT * FROM ${from} WHERE ${filter} ORDER BY id`);
+    expect(await rows("sales")).toEqual(await rows("expected"));
+  }
+});
+
+test.each([
+  ["SELECT size, place, label, n FROM shelf.boxes", "merge"],
+  ["SELECT size, label, sum(n) FROM shelf.boxes GROUP BY 1, 2", "merge"],
+  [
+    "SELECT place, weight, shelf.twice(n), rank() OVER (PARTITION BY size ORDER BY n) FROM shelf.boxes",
+    "delta",
+  ],
+])("types, collations, functions and schemas can be renamed beneath %s", async (query, way) => {
+  const { run, read, check } = await realTimeShop(
+    { query },
+    `CREATE SCHEMA shelf; CREATE TYPE shelf.size AS ENUM ('s', 'l'); CREATE TYPE shelf.place AS (x int, y int);
+     CREATE DOMAIN shelf.weight AS int; CREATE COLLATION shelf.plain FROM "C";
+     CREATE FUNCTION shelf.twice(int) RETURNS int IMMUTABLE RETURN 2 * $1;
+     CREATE TABLE shelf.boxes (size shelf.size, place shelf.place, label text COLLATE shelf.plain, weight shelf.weight, n int);
+     INSERT INTO shelf.boxes VALUES ('s', '(1,1)', 'a', 1, 1), ('l', '(2,2)', 'b', 2, 2)`,
+  );
+  await run(`ALTER TYPE shelf.size RENAME TO bulk; ALTER TYPE shelf.place SET SCHEMA public; ALTER DOMAIN shelf.weight RENAME TO mass;
+    ALTER COLLATION shelf.plain RENAME TO bytes; ALTER SCHEMA shelf RENAME TO rack; UPDATE rack.boxes SET n = n + 5`);
+  expect(await read()).toBe(way);
+  await check();
+  await check("complete");
+});

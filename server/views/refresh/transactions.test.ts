@@ -185,6 +185,21 @@ test.each([
     "SELECT",
     `${NEW_ORDER} -- add; select it\n RETURNING '; select', tidemark.refresh('sales')`,
   ],
+  [
+    "a trigger on TRUNCATE",
+    "CREATE TRIGGER a AFTER TRUNCATE ON orders EXECUTE FUNCTION on_write()",
+    "TRUNCATE orders",
+  ],
+  [
+    "the statement of a FOR loop",
+    "SELECT",
+    `DO $$ DECLARE r record; BEGIN FOR r IN ${NEW_ORDER} RETURNING tidemark.refresh('sales') LOOP END LOOP; END $$`,
+  ],
+  ...["FETCH c", "MOVE c", "DO $$ DECLARE c refcursor := 'c'; BEGIN MOVE c; END $$"].map((advance) => [
+    `a cursor, by ${advance}`,
+    `BEGIN; DO $$ DECLARE c refcursor := 'c'; BEGIN OPEN c FOR ${NEW_ORDER} RETURNING tidemark.refresh('sales'); END $$`,
+    advance,
+  ]),
   ["EXPLAIN ANALYZE", "SELECT", `EXPLAIN ANALYZE ${NEW_ORDER} RETURNING tidemark.refresh('sales')`],
   [
     "a prepared statement",
