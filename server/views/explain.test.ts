@@ -30,7 +30,7 @@ test("explaining a query creates nothing", async () => {
   expect(await value("SELECT count(*) FROM pg_class")).toBe(before);
 });
 
-test.each([
+test.for([
   [
     "WITH RECURSIVE r AS (SELECT 1 AS n UNION SELECT customer_id FROM orders JOIN r ON id = n) TABLE r",
     "recursive CTE",
@@ -49,8 +49,10 @@ test.each([
   ],
   ["SELECT amname FROM pg_am", "system catalog"],
   ["SELECT 1::bigint + 1 AS two, count(*) FROM orders GROUP BY ROLLUP (1::bigint)", "constant"],
-])("%s works by complete refresh, and explain says why", async (query, reason) => {
-  const { db, run } = await testDatabase();
+])("%s works by complete refresh, and explain says why", async ([query, reason], { skip }) => {
+  const { db, run, value } = await testDatabase();
+  const version = await value("SELECT current_setting('server_version_num')::int / 10000");
+  skip(version >= 19 && reason === "a window uses", "PostgreSQL itself refuses the query");
   const body = "AS 'SELECT count(*) FROM orders WHERE customer_id = $1'";
   await run(`${SHOP}; CREATE FUNCTION orders_of(int) RETURNS bigint LANGUAGE sql STABLE ${body};
              CREATE FUNCTION lying(int) RETURNS bigint LANGUAGE sql IMMUTABLE ${body}`);
