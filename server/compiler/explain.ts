@@ -56,7 +56,7 @@ function describe(emitter: Emitter, operator: Operator): [name: string, strategy
       const rereads = states.some((state) => state.isOftenStale);
       return [
         name,
-        `partition: adds to stored groups${rereads ? "; reads one again when an extreme or a float leaves it" : ""}`,
+        `partition: adds to stored groups${rereads ? "; may read one again when an extreme or a float leaves it" : ""}`,
       ];
     }
     case "partition":

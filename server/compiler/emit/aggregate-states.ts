@@ -23,6 +23,7 @@ interface CallStates {
   value: string;
 }
 
+type SumStates = [sum: State, count: State, ...others: State[]];
 type Spread = Extract<AggregateCall, { kind: "spread" }>;
 
 export interface GroupState {
@@ -35,6 +36,7 @@ export interface GroupState {
   isRecomputed: boolean;
 }
 
+const LARGE_GROUP = 1000;
 const ALWAYS = "true";
 const ADDED = "FILTER (WHERE w > 0)";
 const REMOVED = "FILTER (WHERE w < 0)";
@@ -62,7 +64,24 @@ function boundStates(name: string, type: string, value: string): [State, State] 
   return [bound("low", "min", "LEAST"), bound("high", "max", "GREATEST")];
 }
 
-function sumStates(argument: Field, isAverage: boolean): [sum: State, count: State, ...others: State[]] {
+/**
+ * The last digits of a long sum depend on the order of its terms anyway. Subtracting does no more harm
+ * than that, while the sum stays at least half as large as it, or any term that came or went, has been.
+ */
+function sparingLargeGroups(x: string, sum: State, count: State): SumStates {
+  const name = `${x}_peak`;
+  const peak: State = {
+    field: ownField(name, "float8"),
+    fill: "0::float8",
+    deltas: { [name]: `max(abs(${x}::float8))` },
+    merge: `GREATEST(s.${name}, d.${name}, abs(s.${sum.field.name}))`,
+  };
+  const size = `abs(${plus(sum.field.name)})`;
+  const isHarmless = `${count.merge} >= ${LARGE_GROUP} AND ${peak.merge} < 'Infinity' AND ${peak.merge} - ${size} <= ${size}`;
+  return [{ ...sum, stale: `${sum.stale} AND NOT (${isHarmless})` }, count, peak];
+}
+
+function sumStates(argument: Field, isAverage: boolean): SumStates {
   const x = argument.name;
   const builtIn = argument.builtIn ?? "";
   const isFloat = builtIn.startsWith("float");
@@ -81,8 +100,11 @@ function sumStates(argument: Field, isAverage: boolean): [sum: State, count: Sta
     deltas: { ...sum.deltas, [`${name}_lost`]: `bool_or(${test}) ${REMOVED}` },
     stale: `d.${name}_lost`,
   });
-  // Subtracting cannot undo rounding, NaN or infinity.
-  if (isFloat) return [{ ...staleIfRemoved(`${x} IS NOT NULL`), isOftenStale: true }, count];
+  if (isFloat) {
+    // Subtracting cannot undo rounding, NaN or infinity.
+    const rounded = { ...staleIfRemoved(`${x} IS NOT NULL`), isOftenStale: true };
+    return type === "float8" ? sparingLargeGroups(x, rounded, count) : [rounded, count];
+  }
   if (builtIn === "interval") return [staleIfRemoved(`NOT isfinite(${x})`), count];
   if (builtIn !== "numeric") return [sum, count];
   const exact = staleIfRemoved(`${x} IS NOT NULL AND scale(${x}) IS NULL`);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { testDatabase } from "../../testing/database";
 import { expectEqualsQuery, refreshAndCompare } from "../../testing/views";
+import { rowsReadBy } from "../../workloads/scaling/rows-read";
 import { createView } from "../create";
 
 const CASE_BLIND =
@@ -69,6 +70,20 @@ test.each([
       (round) =>
         `INSERT INTO t SELECT k, round(hashint4(k * 3 + ${round}) * 10.0 ^ (k % 20 - 12), k % 7) FROM generate_series(1, 2000) k`,
     ),
+  },
+  {
+    name: "nor do floats leave a residue in a large group",
+    table: "id int, f float8",
+    query: "SELECT sum(f), avg(f) FROM t",
+    changes: [
+      "INSERT INTO t SELECT 0, n / 4.0 FROM generate_series(1, 3000) n",
+      "DELETE FROM t WHERE f < 10",
+      ...["1e30", "-1e30", "'NaN'", "'Infinity'"].flatMap((value) => [
+        `INSERT INTO t VALUES (1, ${value})`,
+        "DELETE FROM t WHERE id = 1",
+      ]),
+      "INSERT INTO t VALUES (1, 0.1); DELETE FROM t WHERE id = 1; UPDATE t SET f = 0",
+    ],
   },
   {
     name: "the average of negative zeros is zero",
@@ -202,4 +217,20 @@ test("a violated unique index fails the refresh with the key, and not the write"
   expect(await value("SELECT sum(b)::int FROM v")).toBe(3);
   await run("UPDATE t SET b = a");
   await refreshAndCompare(run, "v", query);
+});
+
+test("a large group's float sum is not read again for a small change, and does not drift", async () => {
+  const { db, run, value } = await testDatabase();
+  await run("CREATE TABLE t AS SELECT id, id / 7.0::float8 AS f FROM generate_series(1, 5000) id");
+  await createView(db, { name: "v", query: "SELECT sum(f) FROM t", refresh: "fast" });
+  const refresh = () => run("SELECT FROM tidemark.refresh('v')");
+  const error = "SELECT abs(sum - (SELECT sum(f) FROM t)) / GREATEST(sum, 1e-300) FROM v";
+  for (let round = 0; round < 30; round++) {
+    await run(`UPDATE t SET f = f * 1.1 WHERE id % 30 = ${round}`);
+    expect((await rowsReadBy(run, refresh)).t ?? 0).toBe(0);
+  }
+  expect(await value(error)).toBeLessThan(1e-13);
+  // Each step is small, but together they leave nothing.
+  for (let top = 4900; top >= 0; top -= 100) await run(`UPDATE t SET f = 0 WHERE id > ${top}`).then(refresh);
+  expect(await value("TABLE v")).toBe(0);
 });
