@@ -14,8 +14,35 @@ test("a damaged view is shown row by row, and a complete refresh mends it", asyn
   await run("UPDATE tidemark.v1_result SET o2 = 'wrong' WHERE o1 = 3");
   expect(await verifyView(db, "sales")).toMatchObject({
     equal: false,
+    outOfDateBecause: null,
     missing: ["(3,r0)"],
     extra: ["(3,wrong)"],
   });
   await check("complete");
+});
+
+test.each([
+  ["TRUNCATE", {}, "TRUNCATE orders", /^public.orders was truncated/],
+  [
+    "a stop of capture",
+    {},
+    `SELECT tidemark.stop_capture('orders'); ${NEW_ORDER}; SELECT tidemark.resume_capture('orders')`,
+    /capture/,
+  ],
+  ["a write beneath a COMPLETE view", { refresh: "complete" }, NEW_ORDER, /method is COMPLETE/],
+])("after %s a view is out of date, with the reason", async (_, options, change, reason) => {
+  const { db, run, check } = await shop(options);
+  await run(change);
+  expect(await verifyView(db, "sales")).toMatchObject({
+    equal: false,
+    outOfDateBecause: expect.stringMatching(reason),
+  });
+  await check("complete");
+  expect(await verifyView(db, "sales")).toMatchObject({ equal: true, outOfDateBecause: null });
+});
+
+test("a real-time view that needs a complete refresh equals its query", async () => {
+  const { db, run } = await shop({ realTime: true });
+  await run("TRUNCATE orders");
+  expect(await verifyView(db, "sales")).toMatchObject({ equal: true, outOfDateBecause: null });
 });

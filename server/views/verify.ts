@@ -15,6 +15,8 @@ import { callRefresh } from "./refresh";
 export interface Verification {
   name: string;
   equal: boolean;
+  /** Why it could not be brought up to date, if that accounts for a difference. */
+  outOfDateBecause: string | null;
   /** Rows that the query returns and the view lacks, and the reverse; a sample of each. */
   missing: string[];
   extra: string[];
@@ -41,7 +43,7 @@ export async function catchUp(tx: Executor, view: FoundView): Promise<string | n
   } catch (error) {
     const { code, message } = describeError(error);
     if (code !== "55000") throw error;
-    return message;
+    return message.replace(`${view.name} cannot be refreshed fast: `, "");
   }
 }
 
@@ -68,7 +70,7 @@ export async function comparableRows(
 
 async function compare(tx: Executor, view: FoundView): Promise<Verification> {
   await actAsCatalogOwner(tx);
-  await catchUp(tx, view);
+  const obstacle = await catchUp(tx, view);
   const { ofQuery, ofView } = await comparableRows(tx, view);
   const differences = await queryRows<{ shown: string; isMissing: boolean }>(
     tx,
@@ -79,10 +81,14 @@ async function compare(tx: Executor, view: FoundView): Promise<Verification> {
   );
   const sample = (isMissing: boolean): string[] =>
     differences.filter((row) => row.isMissing === isMissing).map(({ shown }) => shown);
-  return { name: view.name, equal: differences.length === 0, missing: sample(true), extra: sample(false) };
+  const equal = differences.length === 0;
+  // A real-time view owes the current answer however old its stored rows are.
+  const [stored] = await tx.select({ realTime: mviews.realTime }).from(mviews).where(eq(mviews.id, view.id));
+  const outOfDateBecause = equal || stored?.realTime ? null : obstacle;
+  return { name: view.name, equal, outOfDateBecause, missing: sample(true), extra: sample(false) };
 }
 
-/** Compares a view, brought up to date, with its query at one snapshot. Changes nothing. */
+/** Compares a view, brought up to date if a fast refresh can do that, with its query at one snapshot. Changes nothing. */
 export async function verifyView(db: Database, name: string): Promise<Verification> {
   const view = await maintainedView(db, await findView(db, name));
   return untilLetThrough(() =>

@@ -74,6 +74,17 @@ describe("verify", () => {
     });
   });
 
+  it("says that a view which needs a complete refresh is out of date, and not faulty", async () => {
+    const { cli, run } = await salesDatabase("totals");
+    await run("TRUNCATE sales");
+    expect(await cli("verify", "totals")).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(
+        /^public.totals is out of date, because .*truncated.*no sign of a fault.*--method complete/s,
+      ),
+    });
+  });
+
   it("exits 1 and shows the rows when changes were lost", async () => {
     const { cli, run, value } = await salesDatabase("totals");
     await run("INSERT INTO sales VALUES ('west', 1)");

@@ -9,12 +9,18 @@ import { withCatalog } from "../with-database";
 function verify(name: string, options: GlobalOptions): Promise<void> {
   return withCatalog(options, async (db) => {
     const result = await withProgress(`Verifying ${name}`, () => verifyView(db, name));
+    const { outOfDateBecause } = result;
     const differences = [
-      `${result.name} differs from its query.`,
+      outOfDateBecause
+        ? `${result.name} is out of date, because ${outOfDateBecause}.`
+        : `${result.name} differs from its query.`,
+      ...(outOfDateBecause ? ["That it differs from its query is therefore no sign of a fault."] : []),
       ...section("Rows that the view lacks:", result.missing),
       ...section("Rows that the view should not have:", result.extra),
       "",
-      "To rebuild it, refresh it with --method complete.",
+      outOfDateBecause
+        ? "Refresh it with --method complete, then verify it again."
+        : "To rebuild it, refresh it with --method complete.",
     ];
     printResult(options, result, result.equal ? [`${result.name} equals its query.`] : differences);
     if (!result.equal) process.exitCode = 1;

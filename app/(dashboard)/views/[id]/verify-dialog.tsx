@@ -18,13 +18,20 @@ function Sample({ label, rows }: { label: string; rows: string[] }): ReactNode {
   );
 }
 
-function Result({ equal, missing, extra }: Verification): ReactNode {
+function Result({ equal, outOfDateBecause, missing, extra }: Verification): ReactNode {
   if (equal) return <Notice tone="good" title="The view equals its query." />;
   return (
     <>
-      <Notice tone="bad" title="The view differs from its query.">
-        A complete refresh mends it. These rows are a sample.
-      </Notice>
+      {outOfDateBecause ? (
+        <Notice tone="warn" title={`The view is out of date, because ${outOfDateBecause}.`}>
+          That it differs from its query is therefore no sign of a fault. Refresh it completely, then verify
+          it again. These rows are a sample.
+        </Notice>
+      ) : (
+        <Notice tone="bad" title="The view differs from its query.">
+          A complete refresh mends it. These rows are a sample.
+        </Notice>
+      )}
       <Sample label="Missing from the view" rows={missing} />
       <Sample label="Only in the view" rows={extra} />
     </>
