@@ -79,7 +79,7 @@ async function freeName(
   return name;
 }
 
-/** The reverse. Those that were among `originals` get their names and comments back. */
+/** The reverse. Those that were among `originals` get their names and comments back, and no other gets those names. */
 export async function restoredIndexes(
   tx: Executor,
   viewId: number,
@@ -96,7 +96,8 @@ export async function restoredIndexes(
   const restored: Index[] = [];
   for (const index of await renamed(tx, viewId, stored, storageNames(view), viewNames(view))) {
     const original = originals.find((_, place) => storedName(viewId, place) === index.name);
-    const name = await freeName(tx, view, original?.name ?? null, restored);
+    const others = originals.filter((other) => other !== original);
+    const name = await freeName(tx, view, original?.name ?? null, [...restored, ...others]);
     restored.push({
       ...index,
       ...original,
