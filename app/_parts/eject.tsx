@@ -42,7 +42,7 @@ function EjectDialog({ view, onEjected, onClose }: EjectProps & { onClose(): voi
         onClose={onClose}
       >
         <Loaded reading={preview}>
-          {({ needsRefreshing, dependents }) => (
+          {({ needsRefreshing, dependents, notKept }) => (
             <div className="flex flex-col gap-4">
               <Notice
                 tone={needsRefreshing ? "warn" : "neutral"}
@@ -53,6 +53,7 @@ function EjectDialog({ view, onEjected, onClose }: EjectProps & { onClose(): voi
                 }
               />
               <ItemList title="Dependents" items={dependents.map(dependentLine)} />
+              <ItemList title="Cannot be kept" items={notKept} />
             </div>
           )}
         </Loaded>

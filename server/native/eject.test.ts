@@ -3,7 +3,7 @@ import { testDatabase } from "../testing/database";
 import { rebindView } from "../views/replace/rebind";
 import { replaceView } from "../views/replace/replace";
 import { adoptView } from "./adopt/adopt";
-import { ejectView } from "./eject";
+import { ejectView, previewEjection } from "./eject";
 
 const INDEXES = `SELECT string_agg(concat_ws(' ', indexrelid::regclass, substring(pg_get_indexdef(indexrelid) FROM '\\(.*'),
   CASE WHEN indisunique THEN 'unique' END, CASE WHEN indisclustered THEN 'clustered' END), '; ' ORDER BY indexrelid::regclass::text COLLATE "C")
@@ -54,4 +54,30 @@ test("an index that does not fit a column's new type is left out by name, unless
   ]);
   await ejectView(db, "m");
   expect(await value(INDEXES)).toBe("plain (n)");
+});
+
+test("column settings and statistics follow their columns by name, and those that cannot are listed", async () => {
+  const { db, run, replace } = await adopted(`
+    ALTER MATERIALIZED VIEW m ALTER c SET STATISTICS 500, ALTER s SET STATISTICS 7, ALTER n SET STORAGE EXTERNAL, ALTER n SET (n_distinct = 4);
+    CREATE STATISTICS "Kept; FROM" ON c, n FROM m; COMMENT ON STATISTICS "Kept; FROM" IS 'FROM m; too';
+    CREATE STATISTICS renamed ON c, s FROM m; CREATE STATISTICS retyped ON lower(n) FROM m`);
+  await replace("max(total) AS n, sum(total) AS spent, c");
+  await run("ALTER VIEW m RENAME TO later; CREATE TABLE m (c int, n int)");
+  const notKept = [
+    "SET STATISTICS 7 on column s: there is no such column now",
+    expect.stringMatching(/^SET STORAGE EXTERNAL on column n: .*integer/),
+    'statistics public.renamed: column "s" does not exist',
+    "statistics public.retyped: function lower(integer) does not exist",
+  ];
+  expect(await previewEjection(db, "later")).toMatchObject({ notKept });
+  expect(await ejectView(db, "later")).toMatchObject({ notKept });
+  expect(
+    await run(`SELECT concat_ws(' ', attname, nullif(attstattarget, -1), attoptions) AS column FROM pg_attribute
+               WHERE attrelid = 'later'::regclass AND attnum > 0 ORDER BY attnum`),
+  ).toEqual([{ column: "n {n_distinct=4}" }, { column: "spent" }, { column: "c 500" }]);
+  expect(
+    await run(
+      "SELECT pg_get_statisticsobjdef(oid) AS text, obj_description(oid, 'pg_statistic_ext') AS comment FROM pg_statistic_ext",
+    ),
+  ).toEqual([{ text: 'CREATE STATISTICS public."Kept; FROM" ON n, c FROM later', comment: "FROM m; too" }]);
 });

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { eq, sql } from "drizzle-orm";
 import { writeAudit } from "../audit/write";
 import { mviews } from "../catalog/schema/views";
@@ -8,6 +7,7 @@ import { TidemarkError } from "../errors";
 import { effectOfDrop, removeView } from "../views/drop";
 import { type FoundView, findView } from "../views/find";
 import type { SavedTraits } from "./adopt/replace";
+import { keptTuning, type Tuning } from "./kept-tuning";
 import { restoredIndexes } from "./stored-indexes";
 import {
   createStaging,
@@ -28,6 +28,8 @@ export interface Ejection {
   dependents: Affected[];
   /** False for a view that REFRESH MATERIALIZED VIEW served all along, so that its callers go on as they are. */
   needsRefreshing: boolean;
+  /** What the view had when it was adopted and can no longer have, each with the reason. */
+  notKept: string[];
 }
 
 interface Planned {
@@ -36,6 +38,7 @@ interface Planned {
   /** The row of the view that Tidemark maintains, and that view's definition. */
   maintained: typeof mviews.$inferSelect;
   definition: Description;
+  tuning: Tuning;
 }
 
 async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Planned> {
@@ -72,25 +75,35 @@ async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Plan
   const found = await survey(tx, view.oid);
   await requireSwappable(tx, found);
   const definition = await describeView(tx, `tidemark.v${maintained.id}_definition`);
-  const ejection = { name, dependents: affectedBy(found), needsRefreshing: view.kind === "maintained" };
-  return { ejection, found, maintained, definition };
+  const tuning = await keptTuning(
+    tx,
+    maintained.id,
+    found.root,
+    maintained.nativeTraits as SavedTraits | null,
+  );
+  const ejection = {
+    name,
+    dependents: affectedBy(found),
+    needsRefreshing: view.kind === "maintained",
+    notKept: tuning.notKept,
+  };
+  return { ejection, found, maintained, definition, tuning };
 }
 
 /** The materialized view that a Tidemark view stands for. */
-async function asNative(tx: Executor, { found: { root }, maintained }: Planned): Promise<Description> {
+async function asNative(
+  tx: Executor,
+  { found: { root }, maintained, tuning }: Planned,
+): Promise<Description> {
   const saved = maintained.nativeTraits as SavedTraits | null;
-  const hasSameNames = isDeepStrictEqual(saved?.names, [
-    root.sqlName,
-    ...root.columns.map(({ name }) => name),
-  ]);
   const { isPopulated } = await queryRow<{ isPopulated: boolean }>(
     tx,
     sql`SELECT NOT EXISTS (SELECT FROM tidemark.mview_states WHERE view_id = ${maintained.id} AND last_refresh_at IS NULL) AS "isPopulated"`,
   );
   const traits = {
     storage: saved?.storage ?? (await readTablespace(tx, `tidemark.v${maintained.id}_result`)),
-    columnSettings: saved && hasSameNames ? saved.columnSettings : [],
-    statistics: saved && hasSameNames ? saved.statistics : [],
+    columnSettings: tuning.columnSettings,
+    statistics: tuning.statistics,
     indexes: await restoredIndexes(tx, maintained.id, root, saved?.indexes ?? []),
   };
   return { ...root, isMaterialized: true, isPopulated, traits };

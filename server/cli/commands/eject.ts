@@ -25,10 +25,14 @@ async function eject(name: string, options: GlobalOptions & ConfirmOptions): Pro
       `${preview.name} will become a native materialized view of its query, and lose its refresh history.`,
       ...describeAftermath(preview),
       ...describeDependents(preview.dependents),
+      ...section("Cannot be kept:", preview.notKept),
     ];
     await requireConsent(options, effect, `Eject ${preview.name}?`);
     const ejection = await withProgress(`Building ${preview.name}`, () => ejectView(db, name));
-    printResult(options, ejection, [`${ejection.name} is a native materialized view of its query.`]);
+    printResult(options, ejection, [
+      `${ejection.name} is a native materialized view of its query.`,
+      ...section("Not kept:", ejection.notKept),
+    ]);
   });
 }
 

@@ -15,6 +15,10 @@ function describeEffect({ views, schedules, tables, callers }: Uninstallation): 
       "Native materialized views of their queries:",
       views.map(({ name }) => name),
     ),
+    ...section(
+      "Not kept:",
+      views.flatMap(({ name, notKept }) => notKept.map((lost) => `${name}: ${lost}`)),
+    ),
     ...section("Left for you to refresh:", [...unrefreshed, ...schedules]),
     ...section("Tables that lose their logs and triggers:", tables),
     ...section("Functions that use schema tidemark, and must change:", callers),

@@ -12,7 +12,7 @@ import { fillMaintained, type Staged, stageMaintained } from "./stage";
 
 /** In mviews.native_traits. */
 export interface SavedTraits extends Traits {
-  /** The view's name and its columns', which the statements in `statistics` spell out. */
+  /** The view's name and then its columns', as they were at adoption. */
   names: string[];
 }
 
