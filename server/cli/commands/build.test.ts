@@ -72,3 +72,28 @@ it("goes through a migration, and an emergency stop, from the command line", asy
   expect((await cli("status")).stdout).toContain("capture of public.sales is stopped");
   expect(JSON.parse((await cli("resume-capture", "--json")).stdout)).toEqual({ resumed: ["public.sales"] });
 });
+
+it("rebinds the other views after one is refused, except those that read it", async () => {
+  const { cli, run, value } = await salesDatabase();
+  await cli("create", "most", "--query", "SELECT max(amount) AS amount FROM sales");
+  await cli("create", "above", "--query", "SELECT amount FROM most");
+  await cli("create", "live", "--real-time", "--query", "SELECT count(amount) FROM sales");
+  await run(
+    "CREATE VIEW report AS TABLE most; SELECT tidemark.unbind('sales', 'amount'); ALTER TABLE sales ALTER amount TYPE bigint",
+  );
+  expect(await cli("rebind", "--all")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^Rebound public.live/),
+    stderr: expect.stringMatching(
+      /^error: public.most: .*view report.*\nhint: .*\nerror: public.above .*reads public.most.*\nhint: /,
+    ),
+  });
+  expect(await value("TABLE live")).toBe(3);
+  expect(JSON.parse((await cli("rebind", "--all", "--json")).stdout)).toMatchObject([
+    { name: "public.most", error: { code: "view_has_dependents" } },
+    { name: "public.above", error: { code: "upstream_failed" } },
+  ]);
+  await run("DROP VIEW report");
+  expect(await cli("rebind", "--all")).toMatchObject({ status: 0 });
+  expect(await value("SELECT pg_typeof(amount)::text FROM above")).toBe("bigint");
+});

@@ -1,15 +1,37 @@
 import type { Command } from "commander";
 import type { PublicationConsent } from "../../catalog/publications";
+import { TidemarkError } from "../../errors";
 import type { ReplacedView } from "../../views/replace/succeed";
 import type { GlobalOptions } from "../options/global";
 import { showingBuild } from "../output/build-progress";
 import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
+import { type Failure, failure, printFailure } from "../output/failure";
 import { section } from "../output/format";
 import { printJson, printLines, printResult } from "../output/print";
 import { usageError } from "../output/problem";
 import { withCatalog } from "../with-database";
 import { allowPublicationOption } from "./install";
 import { describeRefresh } from "./refresh";
+
+type Attempt = ReplacedView | Failure;
+
+function printAttempt(attempt: Attempt): void {
+  if ("error" in attempt) printFailure(attempt);
+  else
+    printLines([
+      `Rebound ${attempt.name}.`,
+      ...attempt.notes,
+      ...(attempt.refresh ? [describeRefresh(attempt.refresh)] : []),
+    ]);
+}
+
+function leftWaiting(name: string, beneath: string): TidemarkError {
+  return new TidemarkError(
+    "upstream_failed",
+    `${name} was not rebound, because it reads ${beneath}, which was not.`,
+    `Rebind it after ${beneath}.`,
+  );
+}
 
 async function rebind(
   names: string[],
@@ -18,20 +40,22 @@ async function rebind(
   if (Boolean(options.all) === names.length > 0)
     throw usageError("Name the views, or give --all.", "`tidemark doctor` lists those that need it.");
   const { rebindOrder, rebindView } = await import("../../views/replace/rebind");
-  await withCatalog(options, async (db) => {
-    const views: ReplacedView[] = [];
-    for (const name of await rebindOrder(db, options.all ? null : names)) {
-      const view = await showingBuild(name, (onProgress) => rebindView(db, name, options, onProgress));
-      views.push(view);
-      if (!options.json)
-        printLines([
-          `Rebound ${name}.`,
-          ...view.notes,
-          ...(view.refresh ? [describeRefresh(view.refresh)] : []),
-        ]);
+  await withCatalog(options, async (db, signal) => {
+    const attempts: Attempt[] = [];
+    for (const { name, reads } of await rebindOrder(db, options.all ? null : names)) {
+      // Bound to the old columns of a view that failed, it would keep that one from changing their types.
+      const beneath = attempts.find((earlier) => "error" in earlier && reads.includes(earlier.name));
+      const attempt = beneath
+        ? failure(name, leftWaiting(name, beneath.name))
+        : await showingBuild(name, (onProgress) => rebindView(db, name, options, onProgress)).catch((error) =>
+            failure(name, error),
+          );
+      signal.throwIfAborted();
+      attempts.push(attempt);
+      if (!options.json) printAttempt(attempt);
     }
-    if (options.json) printJson(views);
-    else if (views.length === 0) printLines(["No view needs it."]);
+    if (options.json) printJson(attempts);
+    else if (attempts.length === 0) printLines(["No view needs it."]);
   });
 }
 

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import type { Database } from "../../database/connect";
-import type { Problem } from "../../errors";
 import { enrolIfNative } from "../../native/schedule/enrol";
 import { findView } from "../../views/find";
 import { findDependents } from "../../views/nested/dependents";
 import { type RefreshOptions, type RefreshOutcome, refreshViews } from "../../views/refresh";
 import { collect, type GlobalOptions } from "../options/global";
 import { methodOption } from "../options/view-settings";
+import { type Failure, failure, printFailure } from "../output/failure";
 import { count, counted, duration } from "../output/format";
 import { printJson, printLines } from "../output/print";
-import { printProblem, toProblem, usageError } from "../output/problem";
+import { usageError } from "../output/problem";
 import { withProgress } from "../output/progress";
 import { withCatalog } from "../with-database";
 
@@ -18,7 +18,7 @@ interface RefreshCommandOptions extends GlobalOptions, RefreshOptions {
   separately?: boolean;
 }
 
-type Attempt = RefreshOutcome | { name: string; error: Problem };
+type Attempt = RefreshOutcome | Failure;
 
 export function describeRefresh(outcome: RefreshOutcome): string {
   const { name, method, reason, refreshScn, durationMs, logRows, rowsAdded, rowsRemoved } = outcome;
@@ -28,9 +28,8 @@ export function describeRefresh(outcome: RefreshOutcome): string {
 }
 
 function printAttempt(attempt: Attempt): void {
-  if (!("error" in attempt)) printLines([describeRefresh(attempt)]);
-  else if (attempt.error.message.startsWith(attempt.name)) printProblem(attempt.error);
-  else printProblem({ ...attempt.error, message: `${attempt.name}: ${attempt.error.message}` });
+  if ("error" in attempt) printFailure(attempt);
+  else printLines([describeRefresh(attempt)]);
 }
 
 async function namedViews(db: Database, typedNames: string[], tables: string[]): Promise<string[]> {
@@ -55,8 +54,7 @@ function refresh(typedNames: string[], options: RefreshCommandOptions): Promise<
       const made = await withProgress(title, () => refreshViews(db, set, options)).catch(
         (error): Attempt[] => {
           if (set.length > 1) throw error;
-          process.exitCode = 1;
-          return set.map((name) => ({ name, error: toProblem(error) }));
+          return set.map((name) => failure(name, error));
         },
       );
       signal.throwIfAborted();

@@ -22,21 +22,27 @@ export async function rebindView(
   );
 }
 
+interface Unbound {
+  name: string;
+  /** What its text names, and what those read through plain views. */
+  reads: string[];
+}
+
 /** These views or, with null, all that the doctor says need it, each after those that its text reads. */
-export async function rebindOrder(db: Executor, names: string[] | null): Promise<string[]> {
+export async function rebindOrder(db: Executor, names: string[] | null): Promise<Unbound[]> {
   const ids: number[] = [];
   for (const name of names ?? []) ids.push((await findView(db, name)).id);
-  const views = await queryRows<{ name: string; reads: string[] }>(
+  const views = await queryRows<Unbound>(
     db,
     sql`SELECT tidemark.view_name(id) AS name, to_json(coalesce(input_names, '{}') || ARRAY(
           SELECT tidemark.qualified_name(source) FROM unnest(input_names) AS input, unnest(tidemark.view_sources(to_regclass(input))) AS source)) AS reads
         FROM tidemark.mviews WHERE ${names ? sql`id = ANY (${`{${ids}}`}::int[])` : sql`tidemark.rebind_reason(id) IS NOT NULL`} ORDER BY id`,
   );
   const unvisited = new Map(views.map(({ name, reads }) => [name, reads]));
-  const visit = (name: string): string[] => {
+  const visit = (name: string): Unbound[] => {
     const reads = unvisited.get(name);
     unvisited.delete(name);
-    return reads ? [...reads.flatMap(visit), name] : [];
+    return reads ? [...reads.flatMap(visit), { name, reads }] : [];
   };
   return views.flatMap(({ name }) => visit(name));
 }

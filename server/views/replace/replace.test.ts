@@ -200,7 +200,7 @@ test("views that CASCADE took one after another are rebound upstream first", asy
   await createView(db, { name: "above", query: "SELECT sum(spent)::int FROM sales" });
   await replaceView(db, { name: "sales", query: SPENT });
   await run(`${REBUILD}; DROP TABLE backup CASCADE`);
-  const order = await rebindOrder(db, null);
+  const order = (await rebindOrder(db, null)).map(({ name }) => name);
   expect(order).toEqual(["public.sales", "public.above"]);
   for (const name of order) await rebindView(db, name);
   expect(await value("TABLE above")).toBe(16400);
@@ -225,7 +225,7 @@ test("a column is retyped between unbind and rebind, through a view on a view an
   await expect(run("TABLE live")).rejects.toThrow("unbound");
   expect(await codes(db)).toEqual(["needs_rebind", "needs_rebind", "needs_rebind"]);
 
-  for (const name of await rebindOrder(db, null)) await rebindView(db, name);
+  for (const { name } of await rebindOrder(db, null)) await rebindView(db, name);
   expect(await run(KEPT)).toEqual(kept);
   expect(await value("SELECT most::float8 FROM above")).toBe(84.2);
   expect(await value("SELECT count(*) FROM live")).toBe(41);
