@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
 import { testDatabase } from "../testing/database";
+import { explainView } from "../views/explain";
 import { rebindView } from "../views/replace/rebind";
 import { replaceView } from "../views/replace/replace";
+import { verifyView } from "../views/verify";
 import { adoptView } from "./adopt/adopt";
 import { ejectView, previewEjection } from "./eject";
+import { uninstall } from "./uninstall";
 
 const INDEXES = `SELECT string_agg(concat_ws(' ', indexrelid::regclass, substring(pg_get_indexdef(indexrelid) FROM '\\(.*'),
   CASE WHEN indisunique THEN 'unique' END, CASE WHEN indisclustered THEN 'clustered' END), '; ' ORDER BY indexrelid::regclass::text COLLATE "C")
@@ -80,4 +83,13 @@ test("column settings and statistics follow their columns by name, and those tha
       "SELECT pg_get_statisticsobjdef(oid) AS text, obj_description(oid, 'pg_statistic_ext') AS comment FROM pg_statistic_ext",
     ),
   ).toEqual([{ text: 'CREATE STATISTICS public."Kept; FROM" ON n, c FROM later', comment: "FROM m; too" }]);
+});
+
+test("an unbound view is not said to have been dropped", async () => {
+  const { db, run } = await adopted("");
+  await run("SELECT tidemark.unbind('o')");
+  await expect(ejectView(db, "m")).rejects.toThrow("public.m cannot become a native view: it was unbound");
+  await expect(uninstall(db)).rejects.toThrow("it was unbound");
+  await expect(verifyView(db, "m")).rejects.toThrow("public.m cannot be verified: it was unbound");
+  expect((await explainView(db, "m")).reasons).toEqual([expect.stringContaining("it was unbound")]);
 });

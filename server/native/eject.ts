@@ -5,7 +5,7 @@ import { type Database, type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
 import { TidemarkError } from "../errors";
 import { effectOfDrop, removeView } from "../views/drop";
-import { type FoundView, findView } from "../views/find";
+import { type FoundView, findView, requireIntact } from "../views/find";
 import type { SavedTraits } from "./adopt/replace";
 import { keptTuning, type Tuning } from "./kept-tuning";
 import { restoredIndexes } from "./stored-indexes";
@@ -46,12 +46,10 @@ async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Plan
     kind: string;
     oid: number;
     sourceId: number;
-    isIntact: boolean;
     reader: string | null;
   }>(
     tx,
     sql`SELECT kind, relation::oid::int8 AS oid, coalesce(source_id, id) AS "sourceId",
-          tidemark.view_is_intact(id) AND tidemark.view_is_intact(coalesce(source_id, id)) AS "isIntact",
           (SELECT tidemark.view_name(a.id) FROM tidemark.mviews a WHERE a.source_id = v.id) AS reader
         FROM tidemark.mviews v WHERE id = ${id}`,
   );
@@ -63,14 +61,15 @@ async function planEjection(tx: Executor, { id, name }: FoundView): Promise<Plan
     );
   if (view.reader)
     throw new TidemarkError("not_adopted", `${name} only serves ${view.reader}.`, "Eject that view.");
+  for (const each of new Set([id, view.sourceId]))
+    await requireIntact(tx, { id: each, name }, "become a native view");
   const [maintained] = await tx.select().from(mviews).where(eq(mviews.id, view.sourceId));
-  if (!maintained || !view.isIntact) {
+  if (!maintained)
     throw new TidemarkError(
       "view_gone",
-      `${name} cannot become a native view: it, or something that its query reads, was dropped.`,
-      "Bring it back with `tidemark rebind`, or remove it with `tidemark drop`.",
+      `${name} was replaced or dropped meanwhile.`,
+      "Run the command again.",
     );
-  }
   await prepareSession(tx, view.oid, maintained.pinnedSettings);
   const found = await survey(tx, view.oid);
   await requireSwappable(tx, found);

@@ -11,7 +11,7 @@ import { type Database, type Executor, queryRow } from "../database/connect";
 import { rolledBack } from "../database/rolled-back";
 import { kindOf } from "../native/kind";
 import { applySettings, createDefinition, currentSettings } from "./definition";
-import { findView } from "./find";
+import { findView, whyNotIntact } from "./find";
 import { runStatements, tryFastPlan } from "./install-plan";
 
 export type { Explanation };
@@ -44,11 +44,8 @@ export async function explainView(db: Database, name: string): Promise<Explanati
   const found = await findView(db, name);
   const id = (await kindOf(db, found.id)).sourceId ?? found.id;
   const [view] = await db.select().from(mviews).where(eq(mviews.id, id));
-  const { isIntact } = await queryRow<{ isIntact: boolean }>(
-    db,
-    sql`SELECT tidemark.view_is_intact(${id}::int) AS "isIntact"`,
-  );
-  if (!view || !isIntact) return explainComplete("it, or something that its query reads, was dropped");
+  const damage = await whyNotIntact(db, id);
+  if (!view || damage) return explainComplete(damage ?? "it was dropped");
   if (view.completeOnlyReason) return explainComplete(view.completeOnlyReason);
   return explain(db, async (tx) => {
     await applySettings(tx, view.pinnedSettings);

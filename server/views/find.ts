@@ -54,3 +54,26 @@ export async function findView(db: Executor, name: string): Promise<FoundView> {
     "`tidemark status` lists the views.",
   );
 }
+
+/** Why a view has no query to work from, or null if it has one. Unbinding and CASCADE leave the same traces. */
+export async function whyNotIntact(db: Executor, viewId: number): Promise<string | null> {
+  const { exists, isIntact } = await queryRow<{ exists: boolean; isIntact: boolean }>(
+    db,
+    sql`SELECT tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists, tidemark.view_is_intact(${viewId}::int) AS "isIntact"`,
+  );
+  if (isIntact) return null;
+  return exists
+    ? "it was unbound, or something that its query reads was dropped"
+    : "it was dropped behind Tidemark's back";
+}
+
+/** `what` follows "cannot", as in "be verified". */
+export async function requireIntact(db: Executor, { id, name }: FoundView, what: string): Promise<void> {
+  const reason = await whyNotIntact(db, id);
+  if (reason === null) return;
+  throw new TidemarkError(
+    "view_gone",
+    `${name} cannot ${what}: ${reason}.`,
+    "Make it again with `tidemark rebind`, or remove it with `tidemark drop`.",
+  );
+}

@@ -9,7 +9,7 @@ import { rolledBack } from "../database/rolled-back";
 import { describeError } from "../errors";
 import { maintainedView } from "../native/kind";
 import { applySettings } from "./definition";
-import { type FoundView, findView } from "./find";
+import { type FoundView, findView, requireIntact } from "./find";
 import { callRefresh } from "./refresh";
 
 export interface Verification {
@@ -91,6 +91,7 @@ async function compare(tx: Executor, view: FoundView): Promise<Verification> {
 /** Compares a view, brought up to date if a fast refresh can do that, with its query at one snapshot. Changes nothing. */
 export async function verifyView(db: Database, name: string): Promise<Verification> {
   const view = await maintainedView(db, await findView(db, name));
+  await requireIntact(db, view, "be verified");
   return untilLetThrough(() =>
     rolledBack(db, async (tx) => {
       await tx.execute(sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`);
