@@ -4,6 +4,7 @@ import { postgresProgram, psql } from "../../testing/programs";
 import { expectEqualsQuery } from "../../testing/views";
 import { upgrade } from "../../upgrade/upgrade";
 import { alterView } from "../../views/alter";
+import { createView } from "../../views/create";
 import { dropView } from "../../views/drop";
 import { refreshView } from "../../views/refresh";
 import { rebindView } from "../../views/replace/rebind";
@@ -90,6 +91,25 @@ test("what uses the view's row type is named in the refusal", async () => {
   const { db, run } = await withTotals();
   await run("CREATE FUNCTION all_totals() RETURNS SETOF totals LANGUAGE sql AS 'TABLE totals'");
   await expect(previewAdoption(db, "totals")).rejects.toThrow(/because of function public.all_totals\(\)/);
+});
+
+test("what refers to an index that would be built anew is named in the refusal", async () => {
+  const { db, run } = await withTotals();
+  await run(`CREATE MATERIALIZED VIEW above AS TABLE totals; CREATE INDEX above_key ON above (region);
+    CREATE VIEW sizes AS SELECT pg_relation_size('totals_key')`);
+  await createView(db, { name: "measured", query: "SELECT pg_relation_size('above_key')" });
+  for (const replace of [false, true]) {
+    await expect(previewAdoption(db, "totals", { replace })).rejects.toThrow(
+      "because Tidemark view public.measured refers to index public.above_key, and view public.sizes refers to index public.totals_key.",
+    );
+  }
+  await dropView(db, "measured");
+  await run("CREATE OR REPLACE VIEW sizes AS SELECT pg_relation_size('totals_key'::text::regclass)");
+  await adoptView(db, "totals");
+  await run("CREATE FUNCTION size() RETURNS int8 RETURN pg_relation_size('totals_key')");
+  await expect(ejectView(db, "totals")).rejects.toThrow(
+    "function public.size() refers to index public.totals_key",
+  );
 });
 
 test("nothing that a lesser owner controls is run with the catalog owner's rights", async () => {

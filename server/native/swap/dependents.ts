@@ -21,7 +21,7 @@ export function dependentsOf(tx: Executor, relation: number): Promise<Dependent[
           SELECT DISTINCT CASE WHEN r.oid IS NULL THEN d.classid ELSE 'pg_class'::regclass END AS class,
             coalesce(r.ev_class, d.objid) AS oid, CASE WHEN m.oid IS NULL THEN d.objsubid ELSE 0 END AS column,
             bool_or(d.refclassid = 'pg_type'::regclass) OVER (PARTITION BY d.classid, d.objid) AS uses_row_type
-          FROM pg_class c JOIN pg_type t ON t.oid = c.reltype
+          FROM pg_class c LEFT JOIN pg_type t ON t.oid = c.reltype
           JOIN pg_depend d ON d.deptype = 'n' AND (d.refclassid, d.refobjid) IN (
             (c.tableoid, c.oid), (t.tableoid, t.oid), (t.tableoid, t.typarray))
           LEFT JOIN pg_rewrite r ON d.classid = r.tableoid AND r.oid = d.objid AND r.rulename = '_RETURN'

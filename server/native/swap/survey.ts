@@ -1,7 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
-import { type Executor, queryRows } from "../../database/connect";
+import { type Executor, queryRow, queryRows } from "../../database/connect";
 import { rolledBack } from "../../database/rolled-back";
 import { TidemarkError } from "../../errors";
+import { knownName } from "../../views/identity/known-name";
 import { type Dependent, dependentsOf } from "./dependents";
 import { type Description, describeView } from "./describe";
 
@@ -16,9 +17,32 @@ export interface Survey {
   others: Dependent[];
   /** The Tidemark views that read any of these, and so are compiled again. */
   readers: { id: number; name: string }[];
+  /** What refers to an index of the root or of a rebuilt view, as a regclass constant does. */
+  indexUsers: string[];
 }
 
 const oidsOf = (views: { oid: number }[]): SQL => sql`${`{${views.map(({ oid }) => oid)}}`}::oid[]`;
+
+async function usersOfIndexes(tx: Executor, relations: SQL): Promise<string[]> {
+  const indexes = await queryRows<{ oid: number; name: string }>(
+    tx,
+    sql`SELECT indexrelid::int8 AS oid, tidemark.qualified_name(indexrelid) AS name FROM pg_index
+        WHERE indrelid = ANY (${relations})
+          AND EXISTS (SELECT FROM pg_depend WHERE (refclassid, refobjid, deptype) = ('pg_class'::regclass, indexrelid, 'n')) ORDER BY 2`,
+  );
+  const users: string[] = [];
+  for (const index of indexes) {
+    for (const { kind, name } of await dependentsOf(tx, index.oid)) {
+      const viewId = /^tidemark\.v(\d+)_definition$/.exec(name)?.[1] ?? null;
+      const { view } = await queryRow<{ view: string | null }>(
+        tx,
+        sql`SELECT ${knownName(sql`${viewId}::int`)} AS view`,
+      );
+      users.push(`${view ? `Tidemark view ${view}` : `${kind} ${name}`} refers to index ${index.name}`);
+    }
+  }
+  return users;
+}
 
 async function look(tx: Executor, oid: number): Promise<Survey> {
   const dependents = new Map<string, Dependent>();
@@ -53,6 +77,7 @@ async function look(tx: Executor, oid: number): Promise<Survey> {
           WHERE tidemark.view_is_intact(id) AND tidemark.view_sources(tidemark.view_definition(id)) && ${replaced}
           ORDER BY id`,
     ),
+    indexUsers: await usersOfIndexes(tx, replaced),
   };
 }
 
@@ -95,8 +120,15 @@ export function affectedBy({ rebuilt, repointed, others, readers }: Survey): Aff
 /** Refuses, before any work, what the swap could not carry over. */
 export async function requireSwappable(
   tx: Executor,
-  { root, rebuilt, repointed, others }: Survey,
+  { root, rebuilt, repointed, others, indexUsers }: Survey,
 ): Promise<void> {
+  if (indexUsers.length > 0) {
+    throw new TidemarkError(
+      "view_has_dependents",
+      `${root.sqlName} cannot be swapped, because ${indexUsers.join(", and ")}.`,
+      "Indexes are built anew. Drop what refers to one and create it again afterwards, or have it look the index up when it runs, as 'name'::text::regclass does.",
+    );
+  }
   const stuck = others.filter(({ statement }) => statement === null);
   if (stuck.length > 0) {
     throw new TidemarkError(
