@@ -75,9 +75,9 @@ test("column settings and statistics follow their columns by name, and those tha
   expect(await previewEjection(db, "later")).toMatchObject({ notKept });
   expect(await ejectView(db, "later")).toMatchObject({ notKept });
   expect(
-    await run(`SELECT concat_ws(' ', attname, nullif(attstattarget, -1), attoptions) AS column FROM pg_attribute
+    await run(`SELECT concat_ws(' ', attname, nullif(attstattarget, -1), substring(attoptions::text FROM 'n_distinct=\\d+')) AS column FROM pg_attribute
                WHERE attrelid = 'later'::regclass AND attnum > 0 ORDER BY attnum`),
-  ).toEqual([{ column: "n {n_distinct=4}" }, { column: "spent" }, { column: "c 500" }]);
+  ).toEqual([{ column: "n n_distinct=4" }, { column: "spent" }, { column: "c 500" }]);
   expect(
     await run(
       "SELECT pg_get_statisticsobjdef(oid) AS text, obj_description(oid, 'pg_statistic_ext') AS comment FROM pg_statistic_ext",

@@ -51,6 +51,10 @@ export const indexesOf = (relation: SQL): SQL => sql`ARRAY(
   ) printed
   WHERE i.indrelid = ${relation} AND i.indisvalid ORDER BY x.oid)`;
 
+/** Of the pg_attribute row `a`, those that users set. Some builds of the server keep their own there too. */
+const columnOptions: SQL = sql`(
+  SELECT array_agg(option) FROM unnest(a.attoptions) AS option WHERE option ~ '^n_distinct(_inherited)?=')`;
+
 /** Of the pg_class row `c`. */
 export const traits: SQL = sql`json_build_object(
   'storage', concat((SELECT 'USING ' || quote_ident(amname) FROM pg_am WHERE oid = c.relam),
@@ -63,7 +67,7 @@ export const traits: SQL = sql`json_build_object(
       'SET STORAGE ' || CASE nullif(a.attstorage, t.typstorage)
         WHEN 'p' THEN 'PLAIN' WHEN 'e' THEN 'EXTERNAL' WHEN 'm' THEN 'MAIN' WHEN 'x' THEN 'EXTENDED' END,
       'SET COMPRESSION ' || CASE a.attcompression WHEN 'p' THEN 'pglz' WHEN 'l' THEN 'lz4' END,
-      'SET (' || ${optionList(sql`a.attoptions`)} || ')'], NULL))
+      'SET (' || ${optionList(columnOptions)} || ')'], NULL))
     FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid WHERE a.attrelid = c.oid AND a.attnum > 0 ORDER BY a.attnum),
   'indexes', ${indexesOf(sql`c.oid`)},
   'statistics', ARRAY(
