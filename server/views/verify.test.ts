@@ -46,3 +46,18 @@ test("a real-time view that needs a complete refresh equals its query", async ()
   await run("TRUNCATE orders");
   expect(await verifyView(db, "sales")).toMatchObject({ equal: true, outOfDateBecause: null });
 });
+
+test("floats may differ by their rounding, even where their ninth digit turns, but by no more", async () => {
+  const { db, run } = await shop(
+    { query: "SELECT sum(f) FROM t" },
+    "CREATE TABLE t AS SELECT 12345678.95::float8 AS f",
+  );
+  for (const [error, equal] of [
+    [1e-8, true],
+    [-1e-8, true],
+    [0.5, false],
+  ]) {
+    await run(`UPDATE tidemark.v1_result SET o1 = 12345678.95::float8 + ${error}`);
+    expect(await verifyView(db, "sales"), `${error}`).toMatchObject({ equal });
+  }
+});

@@ -24,7 +24,10 @@ export interface Verification {
 
 const SAMPLE_ROWS = 20;
 
-/** The order in which floats are added is open, so they are compared to the digits that it does not affect. */
+/**
+ * The order in which floats are added is open, so they are compared to the digits that it does not affect.
+ * They are scaled first, because a sum of decimals often lies just where those digits round one way or the other.
+ */
 const ROUNDED: Record<string, string> = { float8: "9.99999999EEEE", float4: "9.999EEEE" };
 
 /**
@@ -61,7 +64,9 @@ export async function comparableRows(
   const columns = await describeColumns(tx, [definition]);
   const names = columns.map(({ name }) => quoteIdentifier(name));
   const compared = columns.map(({ builtIn }, index) =>
-    ROUNDED[builtIn ?? ""] ? `to_char(${names[index]} + 0, '${ROUNDED[builtIn ?? ""]}')` : names[index],
+    ROUNDED[builtIn ?? ""]
+      ? `to_char(${names[index]} * sqrt(0.5::float8) + 0, '${ROUNDED[builtIn ?? ""]}')`
+      : names[index],
   );
   const rows = (from: string, weight: number): string =>
     `SELECT ROW(${compared})::text AS compared, ROW(${names})::text AS shown, ${weight} AS weight FROM ${from} AS r (${names})`;

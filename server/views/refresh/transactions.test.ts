@@ -197,7 +197,7 @@ test.each([
   ],
   ...["FETCH c", "MOVE c", "DO $$ DECLARE c refcursor := 'c'; BEGIN MOVE c; END $$"].map((advance) => [
     `a cursor, by ${advance}`,
-    `BEGIN; DO $$ DECLARE c refcursor := 'c'; BEGIN OPEN c FOR ${NEW_ORDER} RETURNING tidemark.refresh('sales'); END $$`,
+    `BEGIN; DO $$ DECLARE c refcursor := 'c'; BEGIN OPEN c FOR ${NEW_ORDER} RETURNING tidemark.refresh('sales')::text; END $$`,
     advance,
   ]),
   ["EXPLAIN ANALYZE", "SELECT", `EXPLAIN ANALYZE ${NEW_ORDER} RETURNING tidemark.refresh('sales')`],
