@@ -4,6 +4,8 @@
 -- been untrue for a while, or rows came or went unseen: ALTER TABLE rewrites a trigger's catalog row,
 -- attaching and detaching change the set of rows, and truncating a partition gives it a new file.
 --
+-- A partition that came after the caller's snapshot shows no trigger. It is left out if it has never held a row.
+--
 -- Given what an earlier call found to be the `newest` trigger, the version leaves out those made since,
 -- and `added` lists their tables.
 CREATE OR REPLACE FUNCTION tidemark.log_triggers(
@@ -23,5 +25,7 @@ BEGIN
     SELECT relid, pg_relation_filenode(relid), NULL FROM pg_partition_tree(base) WHERE level > 0
   ) AS tree (relid, file, attached)
   JOIN tidemark.expected_triggers(base) e ON tree.relid = base OR e.suffix = 'row'
-  LEFT JOIN pg_catalog.pg_trigger t ON t.tgrelid = tree.relid AND t.tgname = (prefix || e.suffix)::name AND t.tgfoid = capture;
+  LEFT JOIN pg_catalog.pg_trigger t ON t.tgrelid = tree.relid AND t.tgname = (prefix || e.suffix)::name AND t.tgfoid = capture
+  WHERE CASE WHEN t.oid IS NOT NULL OR tree.relid = base THEN true
+             ELSE pg_relation_size(tree.relid) > 0 OR EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = tree.relid) END;
 END $$;

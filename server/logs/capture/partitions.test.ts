@@ -128,3 +128,36 @@ test("no view is called fresh after a full partition is attached, whatever its n
     { state: "needs complete refresh" },
   ]);
 });
+
+test.each(["READ COMMITTED", "REPEATABLE READ"])(
+  "an empty partition may come while a transaction is open at %s",
+  async (level) => {
+    const { run, session, check, read } = await realTimeShop({}, PARTITIONED);
+    await run(`BEGIN ISOLATION LEVEL ${level}; ${NEW_ORDER}`);
+    await session()(`${LIKE_ORDERS}; ${ATTACH_NEXT}`);
+    expect(await read()).toBe("delta");
+    await run("SELECT FROM tidemark.refresh('sales', 'fast'); COMMIT");
+    await run(NEXT_ORDER);
+    await check();
+  },
+);
+
+test("rows that a refresh saw in a table which was then emptied and attached do not stay", async () => {
+  const { run, session, check } = await shop(
+    { query: "SELECT c.id, c.region, o.total FROM customers c JOIN orders o ON o.customer_id = c.id" },
+    `${PARTITIONED}; ${LIKE_ORDERS}; ${NEXT_ORDER}; DELETE FROM customers WHERE id = 3`,
+  );
+  const app = session();
+  await run("INSERT INTO customers VALUES (3)");
+  // The refresh has checked the partitions when it comes to wait for this log.
+  await app("BEGIN; LOCK tidemark.log_1 IN ACCESS EXCLUSIVE MODE");
+  const refreshing = run("SELECT FROM tidemark.refresh('sales')");
+  await expect
+    .poll(() =>
+      app("SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"),
+    )
+    .toHaveLength(1);
+  await app(`DELETE FROM next; ${ATTACH_NEXT}; COMMIT`);
+  await refreshing;
+  await check("force");
+});

@@ -5,14 +5,10 @@ LANGUAGE plpgsql AS $$
 DECLARE
   altered integer;
 BEGIN
-  -- The locks tell this transaction's doing from another's.
   SELECT min(r.log_id) INTO altered
   FROM tidemark.mlog_readers r, tidemark.log_base_table(r.log_id) AS base,
        LATERAL (SELECT base UNION SELECT relid FROM pg_partition_tree(base)) AS part (relid)
-  WHERE r.view_id = view_id AND tidemark.is_being_altered(r.log_id, part.relid)
-    AND part.relid IN (
-      SELECT l.relation FROM pg_catalog.pg_locks l
-      WHERE l.pid = pg_backend_pid() AND l.mode IN ('ShareRowExclusiveLock', 'AccessExclusiveLock'));
+  WHERE r.view_id = view_id AND tidemark.is_being_altered(r.log_id, part.relid);
   UPDATE tidemark.mview_states s
   SET position = NULL,
       released_because = format('its last refresh was in a transaction that altered the triggers or partitions of %s', tidemark.log_name(altered))

@@ -36,7 +36,8 @@ BEGIN
         reason := SQLERRM;
         is_cheaper := SQLSTATE = 'TM004';
       -- A batch over 1 GB is reported as an internal error.
-      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded OR internal_error THEN
+      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR not_null_violation
+           OR program_limit_exceeded OR internal_error THEN
         reason := 'applying its changes failed: ' || SQLERRM;
     END;
   END IF;
@@ -71,7 +72,7 @@ BEGIN
   IF lacking_since IS NOT NULL AND stats.rows_added + stats.rows_removed > 0 THEN
     PERFORM tidemark.pass_on(view_id, lacking_since, starts_again => state.position IS NULL);
   END IF;
-  PERFORM tidemark.release_if_stopped(view_id), tidemark.save_fittings(view_id);
+  PERFORM tidemark.release_if_stopped(view_id), tidemark.release_if_attached(view_id), tidemark.save_fittings(view_id);
   IF log_rows IS NULL THEN
     PERFORM tidemark.release_if_altering(view_id);
   END IF;

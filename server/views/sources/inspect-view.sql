@@ -58,7 +58,8 @@ BEGIN
     END IF;
     origins := origins || jsonb_build_object(reader.log_id, tidemark.log_origin(reader.log_id));
     tables := tables || jsonb_build_object(reader.log_id, jsonb_build_object(
-      'version', triggers.version, 'newest', triggers.newest, 'stop', (tidemark.last_stop(reader.log_id)).id));
+      'version', triggers.version, 'newest', triggers.newest, 'partitioned', tidemark.is_partitioned(base),
+      'stop', (tidemark.last_stop(reader.log_id)).id));
     marks := marks || jsonb_build_object(reader.log_id, tidemark.table_marks(base));
   END LOOP;
 
