@@ -42,6 +42,8 @@ export interface DefinitionFacts {
   timesFromText: string[];
   /** Whether its result may depend on the session settings that a view pins. */
   readsSettings: boolean;
+  /** Whether it may turn a value such as a regclass into text, which a rename would change. */
+  mayPrintNames: boolean;
   /** Why no plan could be fast, whatever the query's shape. */
   obstacle: string | null;
 }

@@ -47,6 +47,11 @@ test.for([
     "SELECT unnest(ARRAY[id, 1]), rank() OVER (ORDER BY unnest(ARRAY[id, 1])) FROM customers",
     "a window uses",
   ],
+  ["SELECT id, 'orders'::regclass::text AS source FROM orders", "looks up names"],
+  [
+    "SELECT to_json(ARRAY[source])::text FROM (SELECT 'orders'::regclass AS source FROM orders) s",
+    "looks up names",
+  ],
   ["SELECT amname FROM pg_am", "system catalog"],
   ["SELECT 1::bigint + 1 AS two, count(*) FROM orders GROUP BY ROLLUP (1::bigint)", "constant"],
 ])("%s works by complete refresh, and explain says why", async ([query, reason], { skip }) => {

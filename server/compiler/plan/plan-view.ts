@@ -20,7 +20,7 @@ const MAX_TABLE_READS = 100;
 export function planView(facts: DefinitionFacts, select: SelectStmt): Operator {
   if (facts.obstacle) throw new Unsupported(facts.obstacle);
   const inlined = facts.relations.flatMap(({ definition }) => (definition ? [parseSelect(definition)] : []));
-  requirePure(facts.routines, [select, ...inlined]);
+  requirePure(facts, [select, ...inlined]);
 
   const context = new PlanContext(facts);
   const { operator, outputs } = planQuery(context, guardClockText(facts, select));

@@ -1,4 +1,4 @@
-import type { Routine } from "../facts";
+import type { DefinitionFacts, Routine } from "../facts";
 import { findAll, nameParts } from "../syntax/tree";
 import { Unsupported } from "../unsupported";
 
@@ -22,7 +22,7 @@ function readsClock({ name, signature }: Routine): boolean {
 }
 
 /** The probe has already vetted functions outside pg_catalog. */
-export function requirePure(routines: Routine[], query: unknown): void {
+export function requirePure({ routines, mayPrintNames }: DefinitionFacts, query: unknown): void {
   for (const routine of routines) {
     if (routine.isOverloadedOnDomain)
       throw new Unsupported(`function ${routine.signature} is overloaded on a domain`);
@@ -38,7 +38,7 @@ export function requirePure(routines: Routine[], query: unknown): void {
     const type = nameParts(typeName?.names).at(-1) ?? "";
     return /^reg(class|type|proc|procedure|role|namespace)$/.test(type) && !(arg && "A_Const" in arg);
   });
-  if (catalogCast) throw new Unsupported("it looks up names in the system catalog");
+  if (catalogCast || mayPrintNames) throw new Unsupported("it looks up names in the system catalog");
 }
 
 export function mentionsClock(tree: unknown): boolean {

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
 import type { DefinitionFacts, Routine, SourceRelation } from "../facts";
 
@@ -47,26 +47,38 @@ function describeRoutines(tx: Executor, view: string): Promise<Routine[]> {
   );
 }
 
-/** A cast that goes through text calls no function, and neither do the fields of a record read from JSON. */
-async function describeTimesFromText(tx: Executor, view: string): Promise<string[]> {
-  const types = await queryRows<{ name: string }>(
+/** The names of those `types` that are one of `parts`, or hold one at any depth. */
+async function typesHolding(tx: Executor, types: SQL, parts: string): Promise<string[]> {
+  const found = await queryRows<{ name: string }>(
     tx,
-    sql`WITH RECURSIVE reached (made, part) AS (
-          SELECT type::oid, type::oid FROM (${storedTrees(view)}) t,
-            regexp_matches(tree, ':resulttype ([0-9]+) :resultcollid [0-9]+ :coerceformat|:typid ([0-9]+)|:funccoltypes [(]o ([0-9 ]+)|:funcid ([0-9]+) :funcresulttype ([0-9]+)', 'g') AS found,
-            string_to_table(coalesce(found[1], found[2], found[3], found[5]), ' ') AS type
-          WHERE found[4] IS NULL OR found[4]::oid::regproc::text ~ 'populate_record'
+    sql`WITH RECURSIVE reached (whole, part) AS (
+          SELECT type::oid, type::oid FROM (${types}) given
           UNION
-          SELECT made, inside.type FROM reached JOIN pg_type t ON t.oid = part, LATERAL (
+          SELECT whole, inside.type FROM reached JOIN pg_type t ON t.oid = part, LATERAL (
             VALUES (t.typelem), (t.typbasetype)
             UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = t.typrelid
             UNION ALL SELECT rngsubtype FROM pg_range WHERE t.oid IN (rngtypid, rngmultitypid)
           ) AS inside (type))
-        SELECT DISTINCT t.typname AS name FROM reached JOIN pg_type t ON made IN (t.oid, t.typarray)
-        WHERE part = ANY ('{date,time,timetz,timestamp,timestamptz}'::regtype[])`,
+        SELECT DISTINCT t.typname AS name FROM reached JOIN pg_type t ON whole IN (t.oid, t.typarray)
+        WHERE part = ANY (${parts}::text::regtype[])`,
   );
-  return types.map(({ name }) => name);
+  return found.map(({ name }) => name);
 }
+
+/** A cast that goes through text calls no function, and neither do the fields of a record read from JSON. */
+const typesFromText = (view: string): SQL => sql`
+  SELECT type FROM (${storedTrees(view)}) t,
+    regexp_matches(tree, ':resulttype ([0-9]+) :resultcollid [0-9]+ :coerceformat|:typid ([0-9]+)|:funccoltypes [(]o ([0-9 ]+)|:funcid ([0-9]+) :funcresulttype ([0-9]+)', 'g') AS found,
+    string_to_table(coalesce(found[1], found[2], found[3], found[5]), ' ') AS type
+  WHERE found[4] IS NULL OR found[4]::oid::regproc::text ~ 'populate_record'`;
+
+const typesUsed = (view: string): SQL => sql`
+  SELECT found[1] AS type FROM (${storedTrees(view)}) t, regexp_matches(tree, ':(?:var|const|result)type ([0-9]+)', 'g') AS found`;
+
+const TIMES = "{date,time,timetz,timestamp,timestamptz}";
+/** These print as an object's present name. */
+const OBJECT_NAMES =
+  "{regclass,regtype,regproc,regprocedure,regoper,regoperator,regrole,regnamespace,regcollation}";
 
 /** Nodes that consult a setting without calling a function that is STABLE. */
 const READS_SETTINGS = "[{](COERCEVIAIO|SQLVALUEFUNCTION|XMLEXPR|ROWCOMPAREEXPR|JSON)";
@@ -105,8 +117,9 @@ export async function describeDefinition(tx: Executor, view: string): Promise<De
     text: found.text,
     obstacle: found.obstacle ?? (mayDiffer ? await foreignSettings(tx, view, hasFunctions) : null),
     readsSettings,
+    mayPrintNames: readsSettings && (await typesHolding(tx, typesUsed(view), OBJECT_NAMES)).length > 0,
     relations,
     routines,
-    timesFromText: await describeTimesFromText(tx, view),
+    timesFromText: await typesHolding(tx, typesFromText(view), TIMES),
   };
 }

@@ -12,7 +12,8 @@ BEGIN
     BEGIN
       EXECUTE format('INSERT INTO tidemark.v%s_rebuild DEFAULT VALUES', view_id);
       RETURN;
-    EXCEPTION WHEN SQLSTATE 'TM001' OR data_exception OR cardinality_violation OR raise_exception OR check_violation OR program_limit_exceeded THEN
+    EXCEPTION WHEN SQLSTATE 'TM001' OR data_exception OR cardinality_violation OR raise_exception OR check_violation OR not_null_violation
+                   OR program_limit_exceeded THEN
       failure := SQLERRM;
     END;
   END IF;

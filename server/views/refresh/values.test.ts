@@ -234,3 +234,20 @@ test("a large group's float sum is not read again for a small change, and does n
   for (let top = 4900; top >= 0; top -= 100) await run(`UPDATE t SET f = 0 WHERE id > ${top}`).then(refresh);
   expect(await value("TABLE v")).toBe(0);
 });
+
+test.each([false, true])("a NOT NULL domain may be NULL inside an array; real-time: %s", async (realTime) => {
+  const { db, run } = await testDatabase();
+  await run(`CREATE DOMAIN known AS int NOT NULL; CREATE TABLE p (g int); CREATE TABLE t (g int, k known);
+    INSERT INTO p VALUES (1); INSERT INTO t VALUES (1, 5)`);
+  const query = "SELECT g, array_agg(DISTINCT k) FROM p LEFT JOIN t USING (g) GROUP BY 1";
+  await createView(db, { name: "v", query, realTime });
+  for (const change of [
+    "INSERT INTO p VALUES (2)",
+    "INSERT INTO t VALUES (1, 6)",
+    "DELETE FROM p WHERE g = 2",
+  ]) {
+    await run(change);
+    if (realTime) await expectEqualsQuery(run, "v", query);
+    await refreshAndCompare(run, "v", query, "force");
+  }
+});
