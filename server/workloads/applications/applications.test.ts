@@ -82,7 +82,7 @@ test.each(Object.entries(APPLICATIONS))(
     // A view only counts as fast if it leaves tables that have not changed unread, bar rows at a time boundary.
     await run("SET enable_seqscan = off");
     for (const [name] of views.filter(([name]) => !(name in COMPLETE))) {
-      const reads = await rowsReadBy(run, () => run(`SELECT tidemark.refresh('${name}', 'fast')`));
+      const reads = await rowsReadBy(run, () => run(`SELECT FROM tidemark.refresh('${name}', 'fast')`));
       const scanned = tables.filter((table) => reads[table] > application.tables[table].rows / 2);
       expect.soft(scanned, `scanned by ${name} with nothing changed`).toEqual([]);
     }
