@@ -3,6 +3,8 @@ CREATE OR REPLACE VIEW tidemark.problems AS
 SELECT f.code, tidemark.view_name(f.view_id) AS subject, f.view_id, NULL::integer AS log_id, f.message, f.hint, f.repair
 FROM tidemark.view_findings() AS f
 UNION ALL
+SELECT f.code, tidemark.view_name(f.view_id), f.view_id, NULL, f.message, NULL, f.repair FROM tidemark.access_findings() AS f
+UNION ALL
 SELECT f.code, tidemark.log_name(l.id), NULL, l.id, f.message, NULL, f.repair
 FROM tidemark.mlogs l, tidemark.log_findings(l.id) AS f
 UNION ALL

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { setupTransaction } from "../../catalog/setup-transaction";
-import { type Database, type Executor, queryRows } from "../../database/connect";
+import { type Database, type Executor, queryRow, queryRows } from "../../database/connect";
 import { describeError, type Problem } from "../../errors";
 import { discardBuild } from "../../views/build/build";
 import { removeView } from "../../views/drop";
@@ -23,6 +23,10 @@ interface Repair {
 const inLog: Repair["find"] = (id, code) => sql`
   SELECT tidemark.log_name(id) AS subject, concat_ws(' ', message, repair) AS detail
   FROM tidemark.mlogs, tidemark.log_findings(id) WHERE id = ${id} AND code = ${code}`;
+
+const inAccess: Repair["find"] = (id, code) => sql`
+  SELECT tidemark.view_name(view_id) AS subject, concat_ws(' ', message, repair) AS detail
+  FROM tidemark.access_findings() WHERE view_id = ${id} AND code = ${code}`;
 
 const dropLog: Repair["make"] = (tx, id) => tx.execute(sql`SELECT tidemark.drop_log(${id}::integer)`);
 
@@ -63,6 +67,27 @@ const REPAIRS: Record<RepairableCode, Repair> = {
       SELECT tidemark.view_name(id) AS subject, 'Compiled the view again.' AS detail
       FROM tidemark.mviews WHERE id = ${id} AND tidemark.plan_is_outdated(id)`,
     make: renewPlan,
+  },
+  unlent_storage: {
+    find: inAccess,
+    make: (tx, id) =>
+      tx.execute(sql`
+        SELECT tidemark.lend_storage(view_id)
+        FROM (SELECT view_id FROM tidemark.mview_states WHERE view_id = ${id} FOR NO KEY UPDATE) AS locked`),
+  },
+  security_invoker: {
+    find: inAccess,
+    async make(tx, id) {
+      const { name } = await queryRow<{ name: string }>(
+        tx,
+        sql`SELECT tidemark.view_name(${id}::integer) AS name`,
+      );
+      await tx.execute(sql.raw(`ALTER VIEW ${name} RESET (security_invoker)`));
+    },
+  },
+  closed_reads: {
+    find: inAccess,
+    make: (tx, id) => tx.execute(sql`SELECT tidemark.open_reads(${id}::integer)`),
   },
   orphan_log: tidy,
   orphan_dependency: tidy,

@@ -40,5 +40,7 @@ export interface Task {
   rowsPerTick: number;
   /** How many subjects to work on at once; one unless given. Such steps must leave `tx` alone. */
   degree?(tx: Executor): Promise<number>;
+  /** Quick work that is done once a round, even if there is no subject. */
+  prepare?(tx: Executor): Promise<unknown>;
   step(step: Step): Promise<StepResult>;
 }

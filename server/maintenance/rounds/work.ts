@@ -37,6 +37,7 @@ async function fetchPage({ tx, task, progress }: Work): Promise<void> {
 export async function readyQueue(work: Work): Promise<void> {
   const { task, progress } = work;
   await work.tx.transaction(async (tx) => {
+    if (progress.state === "prepare") await task.prepare?.(tx);
     if (task.sharedLock && progress.state === "purge") await tx.execute(task.sharedLock);
     if (progress.queue.length === 0 && !progress.isLastPage) await fetchPage({ ...work, tx });
   });

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { mlogs } from "../../catalog/schema/logs";
-import { queryRows } from "../../database/connect";
+import { type Executor, queryRows } from "../../database/connect";
 import { describeError } from "../../errors";
 import type { RepairableCode } from "../../logs/doctor/diagnose";
 import { repair } from "../../logs/doctor/repair";
@@ -12,6 +12,14 @@ import type { Step, StepResult, Task } from "../rounds/task";
 const CLEANED: RepairableCode[] = ["orphan_log", "orphan_dependency", "unread_log", "unread_columns"];
 /** Long enough to be seen, and for a migration that is under way to end. */
 const SHOWN_FOR = sql`interval '1 hour'`;
+
+/** A view may have a new owner, whether or not it reads a log. One that is being refreshed is left to that refresh. */
+function lendStorage(tx: Executor): Promise<unknown> {
+  return tx.execute(sql`
+    SELECT tidemark.lend_storage(view_id) FROM (
+      SELECT view_id FROM tidemark.mview_states WHERE view_id = ANY (ARRAY(SELECT view_id FROM tidemark.unlent_storage()))
+      FOR NO KEY UPDATE SKIP LOCKED) AS free`);
+}
 
 async function tidyOnce({ tx, db, id, now }: Step): Promise<StepResult> {
   await sweepBuilds(db);
@@ -53,5 +61,6 @@ export const logMaintenance: Task = {
   subjects: mlogs,
   subjectName: sql`tidemark.log_name(id)`,
   rowsPerTick: 1,
+  prepare: lendStorage,
   step: tidyOnce,
 };

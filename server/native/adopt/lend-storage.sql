@@ -3,15 +3,11 @@
 CREATE OR REPLACE FUNCTION tidemark.lend_storage(view_id integer) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-  statement text;
+  unlent record;
 BEGIN
-  FOR statement IN
-    SELECT DISTINCT format('GRANT SELECT ON %s TO %s', beneath.oid::regclass, c.relowner::regrole)
-    FROM pg_class c JOIN pg_rewrite r ON r.ev_class = c.oid
-    JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid AND d.refclassid = 'pg_class'::regclass
-    JOIN pg_class beneath ON beneath.oid = d.refobjid AND beneath.relnamespace = 'tidemark'::regnamespace
-    WHERE c.oid = tidemark.view_relation(view_id) AND NOT has_table_privilege(c.relowner, beneath.oid, 'SELECT')
-  LOOP
-    EXECUTE statement;
+  FOR unlent IN SELECT * FROM tidemark.unlent_storage() u WHERE u.view_id = lend_storage.view_id LOOP
+    -- A former owner loses the right.
+    PERFORM tidemark.make_private((parse_ident(unlent.storage::text))[2]);
+    EXECUTE format('GRANT SELECT ON %s TO %s', unlent.storage, unlent.owner);
   END LOOP;
 END $$;
