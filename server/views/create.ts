@@ -153,7 +153,8 @@ export async function register(
       .where(eq(mviews.id, id)),
   );
   if (predecessor) return { id, name, explanation };
-  await change(tx, sql`SELECT tidemark.save_fittings(${id}::int)`);
+  // This late, a log that both read is kept, and writers do not wait for the compiler.
+  await change(tx, sql`SELECT tidemark.remove_namesakes(${id}::int), tidemark.save_fittings(${id}::int)`);
   await saveSchedule(tx, id, view);
   await writeAudit(tx, "create", name, query.text);
   return { id, name, explanation };

@@ -4,8 +4,10 @@ LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_variable
 DECLARE
   -- The view behind an adopted one is of no use once it has been dropped, since that took the adopted one along.
+  -- Nor can a dropped view come back while another object has its name.
   names text[] := (SELECT v.input_names FROM tidemark.mviews v WHERE v.id = view_id AND v.kind = 'maintained' AND NOT v.is_unfinished
-                   AND (NOT starts_with(v.created_name, 'tidemark.') OR tidemark.view_relation(view_id) IS NOT NULL));
+                   AND CASE WHEN tidemark.view_relation(view_id) IS NOT NULL THEN true
+                            ELSE NOT starts_with(v.created_name, 'tidemark.') AND NOT tidemark.name_is_taken(v.created_name) END);
 BEGIN
   IF tidemark.view_definition(view_id) IS NOT NULL THEN
     RETURN (SELECT format('it still reads the former %s, which was renamed to make way for another', min(name))
