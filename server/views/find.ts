@@ -55,13 +55,19 @@ export async function findView(db: Executor, name: string): Promise<FoundView> {
   );
 }
 
+const REPLACED = "it was replaced by a plain view";
+
 /** Why a view has no query to work from, or null if it has one. Unbinding and CASCADE leave the same traces. */
 export async function whyNotIntact(db: Executor, viewId: number): Promise<string | null> {
-  const { exists, isIntact } = await queryRow<{ exists: boolean; isIntact: boolean }>(
+  const { exists, isIntact, wasReplaced } = await queryRow<
+    Record<"exists" | "isIntact" | "wasReplaced", boolean>
+  >(
     db,
-    sql`SELECT tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists, tidemark.view_is_intact(${viewId}::int) AS "isIntact"`,
+    sql`SELECT tidemark.view_relation(${viewId}::int) IS NOT NULL AS exists, tidemark.view_is_intact(${viewId}::int) AS "isIntact",
+          tidemark.was_replaced(${viewId}::int) AS "wasReplaced"`,
   );
   if (isIntact) return null;
+  if (wasReplaced) return REPLACED;
   return exists
     ? "it was unbound, or something that its query reads was dropped"
     : "it was dropped behind Tidemark's back";
@@ -74,6 +80,8 @@ export async function requireIntact(db: Executor, { id, name }: FoundView, what:
   throw new TidemarkError(
     "view_gone",
     `${name} cannot ${what}: ${reason}.`,
-    "Make it again with `tidemark rebind`, or remove it with `tidemark drop`.",
+    reason === REPLACED
+      ? "Drop or rename that view and run `tidemark rebind`, or keep it and remove what is left with `tidemark drop`."
+      : "Make it again with `tidemark rebind`, or remove it with `tidemark drop`.",
   );
 }

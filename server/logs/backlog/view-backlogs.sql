@@ -31,7 +31,8 @@ BEGIN
               WHEN k.obstacle IS NOT NULL OR k.marked_log IS NOT NULL THEN 'needs complete refresh'
               WHEN k.since IS NOT NULL OR k.changes_unlogged THEN 'stale'
               ELSE 'fresh' END,
-         CASE WHEN k.is_gone THEN coalesce(tidemark.rebind_reason(k.id) || ', so it needs `tidemark rebind`', 'its objects were dropped by hand')
+         CASE WHEN k.is_gone THEN coalesce(tidemark.rebind_reason(k.id) || ', so it needs `tidemark rebind`',
+                CASE WHEN tidemark.was_replaced(k.id) THEN 'it was replaced by a plain view' ELSE 'its objects were dropped by hand' END)
               WHEN k.failure IS NOT NULL THEN k.failure
               WHEN k.last_refresh_at IS NULL AND k.kind = 'maintained' THEN 'it has never been refreshed'
               WHEN k.kind <> 'maintained' THEN 'it is a materialized view of PostgreSQL''s, and only Tidemark''s refreshes of it are seen'

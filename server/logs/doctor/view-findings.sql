@@ -18,11 +18,16 @@ BEGIN
   SELECT 'orphan_view', v.id,
          CASE WHEN tidemark.view_relation(v.id) IS NOT NULL
               THEN format('Something that %s reads was dropped, so it cannot be refreshed.', tidemark.view_name(v.id))
+              WHEN tidemark.was_replaced(v.id)
+              THEN format('%s was replaced by a plain view, with CREATE OR REPLACE VIEW. That view is left alone.', v.created_name)
               ELSE concat_ws(' ', format('%s was dropped behind Tidemark''s back.', v.created_name),
                              'Its OID now belongs to ' || tidemark.qualified_name(v.relation) || ', which has nothing to do with it.',
                              (SELECT 'Another object has its name now, and is left alone.' WHERE tidemark.name_is_taken(v.created_name))) END,
          NULL::text, 'Drop what is left of it, with its rows and history. Its query is kept in tidemark.audit.'
-           || CASE v.kind WHEN 'maintained' THEN ' To keep it, run `tidemark rebind` instead.' ELSE '' END
+           || CASE WHEN v.kind <> 'maintained' THEN ''
+                   WHEN tidemark.view_relation(v.id) IS NULL AND tidemark.name_is_taken(v.created_name)
+                   THEN format(' To keep it instead, drop or rename what has its name, and then run `tidemark rebind %s`.', v.created_name)
+                   ELSE ' To keep it, run `tidemark rebind` instead.' END
   FROM tidemark.mviews v WHERE v.id NOT IN (SELECT i.id FROM intact i UNION ALL SELECT u.id FROM unbound u)
   UNION ALL
   SELECT 'outdated_plan', v.id, format('The plan of %s is outdated or incomplete, so it cannot be refreshed fast.', tidemark.view_name(v.id)),

@@ -6,6 +6,9 @@ DECLARE
 BEGIN
   IF relation IS NULL AND tidemark.view_name(view_id) IS NULL THEN
     RAISE 'a view was replaced or dropped while its refresh waited' USING ERRCODE = 'serialization_failure', HINT = 'Try again.';
+  ELSIF relation IS NULL AND tidemark.was_replaced(view_id) THEN
+    RAISE '% was replaced by a plain view', tidemark.view_name(view_id) USING ERRCODE = 'undefined_table',
+      HINT = 'Drop or rename that view and run `tidemark rebind`, or keep it and remove what is left with `tidemark drop`.';
   ELSIF relation IS NULL THEN
     RAISE '% was dropped behind Tidemark''s back', tidemark.view_name(view_id)
     USING ERRCODE = 'undefined_table', HINT = 'Make it again with `tidemark rebind`, or remove what is left with `tidemark drop`.';

@@ -8,9 +8,9 @@ import { rolledBack } from "../../database/rolled-back";
 import { TidemarkError } from "../../errors";
 import { build, sweepBuilds } from "../build/build";
 import { type OnProgress, reportingFill } from "../build/progress";
-import { type CreatedView, freeName, type NewView, register } from "../create";
+import { allowedName, type CreatedView, type NewView, register } from "../create";
 import { currentSettings } from "../definition";
-import type { FoundView } from "../find";
+import { type FoundView, whyNotIntact } from "../find";
 import { fillView } from "../refresh";
 import { saveSchedule } from "../schedule/schedule";
 import { carryIndexes } from "./carry-indexes";
@@ -38,6 +38,20 @@ const RESTORED =
 const UNTRIMMED =
   "A table was too busy to stop logging what only the old query read. `tidemark doctor --fix` does that.";
 
+async function requireNameFree(tx: Executor, { id, name }: FoundView): Promise<void> {
+  await allowedName(tx, name);
+  const { isTaken } = await queryRow<{ isTaken: boolean }>(
+    tx,
+    sql`SELECT tidemark.name_is_taken(${name}::text) AS "isTaken"`,
+  );
+  if (!isTaken) return;
+  throw new TidemarkError(
+    "name_taken",
+    `${name} cannot be made again while another object has its name: ${await whyNotIntact(tx, id)}.`,
+    "Drop or rename that object, and run the command again.",
+  );
+}
+
 async function stage(tx: Executor, { id, name }: FoundView, { changes, query }: Successor) {
   const [old] = await tx.select().from(mviews).where(eq(mviews.id, id));
   if (old?.kind !== "maintained") {
@@ -59,7 +73,7 @@ async function stage(tx: Executor, { id, name }: FoundView, { changes, query }: 
     tx,
     sql`SELECT tidemark.save_fittings(${id}::int) AS fittings, tidemark.view_relation(${id}::int) IS NOT NULL AS exists`,
   );
-  if (!exists) await freeName(tx, name);
+  if (!exists) await requireNameFree(tx, { id, name });
   const oldColumns = fittings?.columns ?? [];
   const { search_path = "" } = query ? await currentSettings(tx) : old.pinnedSettings;
   const view: NewView = {
