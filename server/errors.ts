@@ -42,7 +42,7 @@ const HINTS: Record<string, string> = {
 };
 
 /** Drizzle wraps the driver's error in one that quotes the whole statement. */
-function rootCause(error: unknown): unknown {
+export function rootCause(error: unknown): unknown {
   return error instanceof Error && "query" in error && error.cause ? rootCause(error.cause) : error;
 }
 

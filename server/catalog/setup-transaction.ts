@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import pRetry from "p-retry";
 import type { Executor } from "../database/connect";
 import { describeError } from "../errors";
+import { explainRefusedLock } from "./refused-lock";
 
 /** Others queue behind a lock request, and one that waits while holding locks can make them a deadlock's victim. */
 export const GIVE_UP_LOCK_WAITS = sql`SET LOCAL lock_timeout = '200ms'`;
@@ -18,16 +19,18 @@ export function setupTransaction<Result>(
   { triesOnce = false } = {},
 ): Promise<Result> {
   const attempt = (): Promise<Result> =>
-    db.transaction(
-      async (tx) => {
-        await tx.execute(
-          sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0); ${GIVE_UP_LOCK_WAITS}`,
-        );
-        await actAsCatalogOwner(tx);
-        return work(tx);
-      },
-      { isolationLevel: "read committed" },
-    );
+    db
+      .transaction(
+        async (tx) => {
+          await tx.execute(
+            sql`SELECT pg_advisory_xact_lock(hashtext('tidemark setup'), 0); ${GIVE_UP_LOCK_WAITS}`,
+          );
+          await actAsCatalogOwner(tx);
+          return work(tx);
+        },
+        { isolationLevel: "read committed" },
+      )
+      .catch((error: unknown) => explainRefusedLock(db, error));
   if (triesOnce) return attempt();
   return pRetry(attempt, {
     forever: true,

@@ -1,6 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { connect, disconnect } from "../database/connect";
+import { describeError } from "../errors";
+import { diagnose } from "../logs/doctor/diagnose";
 import { runRoundsOnce } from "../maintenance/rounds/run-once";
+import { ejectView } from "../native/eject";
 import { testDatabase } from "../testing/database";
 import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../testing/shop";
 import { expectEqualsQuery, refreshAndCompare } from "../testing/views";
@@ -8,6 +11,7 @@ import { createView } from "../views/create";
 import { dropView } from "../views/drop";
 import { explainQuery } from "../views/explain";
 import { refreshView } from "../views/refresh";
+import { unbindTable } from "../views/replace/rebind";
 import { verifyView } from "../views/verify";
 
 test("a view over tables of two owners is fast while the catalog's owner is a member of both", async () => {
@@ -41,6 +45,29 @@ test("a view over tables of two owners is fast while the catalog's owner is a me
   await admin(`GRANT ${crm} TO dba`);
   await dropView(db, "sales");
   expect(await value("SELECT count(*) FROM pg_trigger WHERE tgname ~ '^tidemark'")).toBe(0);
+});
+
+test("once a table has another owner, the doctor and whatever would remove its log say why and give the GRANT", async () => {
+  const { db, run, session, createRole } = await testDatabase();
+  const [other, admin] = [await createRole(), session("postgres")];
+  await run(`CREATE TABLE "O o" (n int)`);
+  await createView(db, { name: "v", query: `SELECT n FROM "O o"` });
+  await admin(`ALTER TABLE "O o" OWNER TO postgres`);
+  expect(await diagnose(db)).toMatchObject([{ hint: expect.stringContaining(`public."O o" OWNER TO dba;`) }]);
+
+  await admin(`ALTER TABLE "O o" OWNER TO ${other}; GRANT SELECT ON "O o" TO dba`);
+  const grant = `GRANT ${other} TO dba;`;
+  const said = {
+    message: expect.stringContaining(`public."O o" belongs to ${other}`),
+    hint: expect.stringContaining(grant),
+  };
+  expect(await diagnose(db)).toMatchObject([{ code: "foreign_owner", ...said }]);
+  expect(await dropView(db, "v").catch(describeError)).toMatchObject(said);
+  expect(await ejectView(db, "v").catch(describeError)).toMatchObject(said);
+  expect(await unbindTable(db, `"O o"`).catch(describeError)).toMatchObject(said);
+  await admin(grant);
+  expect(await diagnose(db)).toEqual([]);
+  await dropView(db, "v");
 });
 
 test("the owner of a partitioned table can add partitions, and after a maintenance round so can its next owner", async () => {

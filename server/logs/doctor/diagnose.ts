@@ -24,6 +24,7 @@ export interface Finding {
   code:
     | RepairableCode
     | "capture_stopped"
+    | "foreign_owner"
     | "needs_rebind"
     | "no_position"
     | "needs_complete"

@@ -14,6 +14,11 @@ SELECT 'capture_stopped', tidemark.log_name(l.id), NULL, l.id,
        'When the trouble is over, run `tidemark resume-capture` or SELECT tidemark.resume_capture();', NULL
 FROM tidemark.mlogs l JOIN tidemark.capture_stops s ON s.log_id = l.id AND s.phase = 'stopped'
 UNION ALL
+SELECT 'foreign_owner', tidemark.log_name(l.id), NULL, l.id,
+       format('%s belongs to %s, so its views cannot be refreshed fast, and its log''s triggers cannot be changed or removed.',
+              tidemark.log_name(l.id), a.owner), a.hint, NULL
+FROM tidemark.mlogs l, tidemark.ownership_advice(tidemark.log_base_table(l.id)) AS a WHERE a.hint IS NOT NULL
+UNION ALL
 SELECT 'stray_log', 'tidemark.log_' || stray.id, NULL, stray.id,
        format('Log %s was deleted from the catalog, so nothing purges what is written to it.', stray.id), NULL, 'Drop the log and its triggers.'
 FROM (
