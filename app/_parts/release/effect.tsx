@@ -3,6 +3,7 @@ import { type Column, Table } from "@/components/table/table";
 import { Notice } from "@/components/ui/tone";
 import { formatBytes, formatCount, formatMs } from "@/server/catalog/reads/format";
 import type { HeldLog, ReleasePreview } from "@/server/logs/release/release";
+import { whoRefreshes } from "@/server/logs/release/wording";
 
 const COLUMNS: Column<HeldLog>[] = [
   { title: "Log of", kind: "prose", cell: ({ table }) => <span className="font-medium">{table}</span> },
@@ -12,7 +13,7 @@ const COLUMNS: Column<HeldLog>[] = [
 ];
 
 export function ReleaseEffect({ of }: { of: ReleasePreview }): ReactNode {
-  const { logs, completeMs, hasTargetLag } = of;
+  const { logs, completeMs } = of;
   return (
     <>
       <div className="rounded-md border border-line">
@@ -23,9 +24,7 @@ export function ReleaseEffect({ of }: { of: ReleasePreview }): ReactNode {
       )}
       <Notice tone="warn" title="Its next refresh will be complete.">
         {completeMs !== null && `The last complete one took ${formatMs(completeMs)}. `}
-        {hasTargetLag
-          ? "It has a target lag, so the server will start that refresh by itself."
-          : "It has no target lag, so that waits until you ask."}
+        {whoRefreshes(of)}
       </Notice>
     </>
   );

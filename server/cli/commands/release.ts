@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { formatBytes } from "../../catalog/reads/format";
 import { previewRelease, type ReleasePreview, releaseView } from "../../logs/release/release";
+import { whoRefreshes } from "../../logs/release/wording";
 import type { GlobalOptions } from "../options/global";
 import { type ConfirmOptions, requireConsent, yesOption } from "../output/confirm";
 import { count, duration, table } from "../output/format";
@@ -11,11 +12,12 @@ interface ReleaseOptions extends GlobalOptions, ConfirmOptions {
   dryRun?: boolean;
 }
 
-function describeEffect({ name, logs, completeMs, hasTargetLag }: ReleasePreview): string[] {
+function describeEffect(preview: ReleasePreview): string[] {
+  const { name, logs, completeMs } = preview;
   const cost = completeMs === null ? "" : `; the last one took ${duration(completeMs)}`;
   return [
     `${name} keeps its rows, and its next refresh will be complete${cost}.`,
-    ...(hasTargetLag ? ["It has a target lag, so a running server will start that refresh by itself."] : []),
+    whoRefreshes(preview),
     "",
     ...table(
       [

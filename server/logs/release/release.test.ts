@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { type LoggedOrders, loggedOrders } from "../../testing/logged-orders";
+import { alterView } from "../../views/alter";
 import { previewRelease, releaseView } from "./release";
+import { whoRefreshes } from "./wording";
 
 async function withLaggard(): Promise<LoggedOrders> {
   const t = await loggedOrders();
@@ -24,6 +26,19 @@ test("the preview says what a release would free, and the purge after it frees t
   expect(await releaseView(t.db, "forgotten")).toBe(true);
   const { freedBytes } = await t.purgeByHand();
   expect(freedBytes / (preview.logs[0]?.freedBytes ?? 0)).toBeCloseTo(1, 1);
+});
+
+test("the preview says what will start the complete refresh", async () => {
+  const t = await loggedOrders();
+  for (const [change, said] of [
+    [{ targetLag: null }, "until you ask"],
+    [{ targetLag: "1 min" }, "target lag"],
+    [{ cron: "0 3 * * *" }, "at its next run"],
+    [{ paused: true }, "paused"],
+  ] as const) {
+    await alterView(t.db, "totals", change);
+    expect(whoRefreshes(await previewRelease(t.db, "totals"))).toContain(said);
+  }
 });
 
 test("a released view keeps its rows and says why, rebuilds once, and leaves the others fast", async () => {

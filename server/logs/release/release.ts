@@ -21,8 +21,10 @@ export interface ReleasePreview {
   logs: HeldLog[];
   /** How long its last complete refresh took, which is what the release will cost. */
   completeMs: number | null;
-  /** Whether a server would start that refresh by itself. */
+  /** These decide whether a server would start that refresh by itself. */
   hasTargetLag: boolean;
+  hasCron: boolean;
+  isPaused: boolean;
 }
 
 export async function previewRelease(db: Executor, name: string): Promise<ReleasePreview> {
@@ -35,9 +37,10 @@ export async function previewRelease(db: Executor, name: string): Promise<Releas
                tidemark.view_name(tidemark.held_by(log_id, without => view_id)) AS "nextHolder"
         FROM tidemark.reader_positions WHERE view_id = ${view.id} AND left_out_because IS NULL ORDER BY 2`,
   );
-  const cost = await queryRow<Pick<ReleasePreview, "completeMs" | "hasTargetLag">>(
+  const cost = await queryRow<Omit<ReleasePreview, "viewId" | "name" | "logs">>(
     db,
-    sql`SELECT s.complete_ms AS "completeMs", v.target_lag IS NOT NULL AS "hasTargetLag"
+    sql`SELECT s.complete_ms AS "completeMs", v.target_lag IS NOT NULL AS "hasTargetLag",
+               v.cron IS NOT NULL AS "hasCron", v.paused AS "isPaused"
         FROM tidemark.mviews v LEFT JOIN tidemark.mview_states s ON s.view_id = v.id WHERE v.id = ${view.id}`,
   );
   return { viewId: view.id, name: view.name, logs, ...cost };
