@@ -56,6 +56,9 @@ test("each kind of trouble is found, and is gone once it is mended", async () =>
     "verify_difference public.wrong",
     "view_unusable public.doubled",
   ]);
+  expect(await t.value("SELECT message FROM tidemark.alerts WHERE kind = 'view_unusable'")).toMatch(
+    /[^.]\.$/,
+  );
 
   await t.run(`${HEARTBEAT}; DROP FUNCTION forbid CASCADE; DELETE FROM orders WHERE amount = 2;
     UPDATE tidemark.settings SET cap_floor = DEFAULT, default_stats_level = 'none'`);

@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { formatSeconds } from "../../catalog/reads/format";
+import { sentence } from "../../catalog/reads/verdict-sentences";
 import { type Executor, queryRows } from "../../database/connect";
 import { failedRefreshes, lastRounds } from "../queries";
 import type { AlertKind } from "./kinds";
@@ -25,9 +26,9 @@ interface ViewHealth {
 
 function viewConditions({ subject, state, reason, lag, target }: ViewHealth): Condition[] {
   if (state === "unusable")
-    return [{ kind: "view_unusable", subject, message: `It is unusable: ${reason}.` }];
+    return [{ kind: "view_unusable", subject, message: sentence(`It is unusable: ${reason}`) }];
   if (lag === null || target === null || lag <= target) return [];
-  const cause = state === "needs complete refresh" ? ` It needs a complete refresh: ${reason}.` : "";
+  const cause = state === "needs complete refresh" ? sentence(` It needs a complete refresh: ${reason}`) : "";
   const message = `Its lag reached ${formatSeconds(lag)}, against a target of ${formatSeconds(target)}.${cause}`;
   return [{ kind: "lag_past_target", subject, message }];
 }

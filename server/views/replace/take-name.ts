@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { sentence } from "../../catalog/reads/verdict-sentences";
 import { type Executor, queryRow, queryRows } from "../../database/connect";
 import { describeError, TidemarkError } from "../../errors";
 import { unpopulatedView } from "../create";
@@ -55,7 +56,7 @@ async function repoint(tx: Executor, name: string, { label, statement, settings 
   const refusal = (why: string): TidemarkError =>
     new TidemarkError(
       "view_has_dependents",
-      `The columns of ${name} would change, and ${label} cannot follow: ${why}.`,
+      sentence(`The columns of ${name} would change, and ${label} cannot follow: ${why}`),
       "Keep the present columns first, with their names and types, and add new ones after them; or change or drop that object first.",
     );
   if (statement === null) throw refusal("only plain views and Tidemark views can");
