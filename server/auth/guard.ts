@@ -8,13 +8,16 @@ import { hasRole, type Person, type Role } from "./roles";
 
 export type Outcome<Data> = { data: Data } | { problem: Problem };
 
-const HTTP_STATUS: Record<string, number> = {
+export const HTTP_STATUS: Record<string, number> = {
   not_signed_in: 401,
   forbidden: 403,
   wrong_origin: 403,
   too_many_attempts: 429,
   invalid_input: 400,
   not_found: 404,
+  unknown_log: 404,
+  unknown_purge: 404,
+  unknown_view: 404,
   catalog_missing: 409,
   catalog_outdated: 409,
   catalog_newer: 409,
