@@ -13,7 +13,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Panel } from "@/components/ui/panel";
 import { Badge } from "@/components/ui/tone";
 import { NameLink } from "@/components/ui/values";
-import { counted, formatBytes } from "@/server/catalog/reads/format";
+import { counted, formatBytes, formatSeconds } from "@/server/catalog/reads/format";
 import type { NativeView } from "@/server/catalog/reads/native-views";
 import { AdoptDialog } from "./adopt-dialog";
 
@@ -109,7 +109,11 @@ const COLUMNS: Column<NativeView>[] = [
     title: "Schedule",
     cell: ({ schedule }) =>
       schedule?.cron ??
-      (schedule?.targetLag ? `target ${schedule.targetLag}` : <span className="text-muted">None</span>),
+      (schedule?.targetSeconds ? (
+        `target ${formatSeconds(schedule.targetSeconds)}`
+      ) : (
+        <span className="text-muted">None</span>
+      )),
   },
   { title: "Actions", kind: "buttons", cell: Actions },
 ];

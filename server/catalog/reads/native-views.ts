@@ -11,7 +11,7 @@ interface Listed extends NativeFacts {
   viewId: number | null;
   /** Why a refresh cannot be CONCURRENTLY, and so makes readers wait. */
   blocksReadersBecause: string | null;
-  schedule: Schedule | null;
+  schedule: (Schedule & { targetSeconds: number | null }) | null;
 }
 
 export type NativeView = Listed & Pick<Verdict, "fast" | "reason">;
@@ -28,7 +28,8 @@ export async function listNativeViews(db: Executor, request: PageRequest): Promi
     order: request.order === "largest" ? sql`relpages DESC, name` : sql`name`,
     row: sql`SELECT ${nativeFacts}, tidemark.native_id(c.oid) AS "viewId",
                     tidemark.concurrent_obstacle(c.oid) AS "blocksReadersBecause",
-                    (SELECT json_build_object('targetLag', target_lag::text, 'cron', cron, 'timeZone', time_zone)
+                    (SELECT json_build_object('targetLag', target_lag::text, 'targetSeconds', extract(epoch FROM target_lag),
+                                              'cron', cron, 'timeZone', time_zone)
                      FROM tidemark.mviews WHERE id = (SELECT tidemark.native_id(c.oid))) AS schedule
              FROM pg_catalog.pg_class c WHERE c.oid = listed.id`,
     pageSize: 10,

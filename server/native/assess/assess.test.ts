@@ -5,6 +5,7 @@ import { connect, disconnect } from "../../database/connect";
 import { startTestCluster } from "../../testing/cluster";
 import { testDatabase } from "../../testing/database";
 import { standbyOf } from "../../testing/standby";
+import { alterView } from "../../views/alter";
 import { explainQuery } from "../../views/explain";
 import { applicationSetup } from "../../workloads/applications/application";
 import { forum } from "../../workloads/applications/forum";
@@ -106,10 +107,11 @@ test("the list does not wait for a view that a REFRESH has locked, and marks an 
   const { db, run, session } = await withTotals();
   await run(JOINED);
   await adoptView(db, "named");
+  await alterView(db, "named", { targetLag: "5s" });
   await session()("BEGIN; REFRESH MATERIALIZED VIEW lucky");
   expect((await listNativeViews(db, {})).rows).toMatchObject([
     { name: "public.lucky", fast: null, reason: expect.stringContaining("locked"), viewId: null },
-    { name: "public.named", isAdopted: true, viewId: expect.any(Number) },
+    { name: "public.named", isAdopted: true, viewId: expect.any(Number), schedule: { targetSeconds: 5 } },
     { name: "public.totals", fast: true, blocksReadersBecause: null },
   ]);
 });
