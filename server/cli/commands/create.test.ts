@@ -60,7 +60,7 @@ describe("create", () => {
       DATABASE_URL: database.url,
     });
     const stalled =
-      "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+      "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep' AND query !~ 'watch_build'";
     await expect.poll(() => database.value(stalled), PATIENTLY).toBe(1);
     expect(await running.interrupt()).toMatchObject({
       status: 1,

@@ -6,7 +6,7 @@ DECLARE
   -- The view behind an adopted one is of no use once it has been dropped, since that took the adopted one along.
   -- Nor can a dropped view come back while another object has its name.
   names text[] := (SELECT v.input_names FROM tidemark.mviews v WHERE v.id = view_id AND v.kind = 'maintained' AND NOT v.is_unfinished
-                   AND CASE WHEN tidemark.view_relation(view_id) IS NOT NULL THEN true
+                   AND CASE WHEN v.input_names IS NULL OR tidemark.view_relation(view_id) IS NOT NULL THEN true
                             ELSE NOT starts_with(v.created_name, 'tidemark.') AND NOT tidemark.name_is_taken(v.created_name) END);
 BEGIN
   IF tidemark.view_definition(view_id) IS NOT NULL THEN
