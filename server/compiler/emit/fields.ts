@@ -44,10 +44,14 @@ export function plain(field: Field, alias?: string): string {
 /** Types that can be grouped although equal values may differ, and so need their text compared as well. */
 const GROUPABLE = ["numeric", "float4", "float8", "interval", "jsonb", "bpchar", "text", "varchar"];
 
+/** Inside a row, XML is printed without its declaration. */
+const AS_WRITTEN: Record<string, string> = { xml: "::text", _xml: "::text[]" };
+
 /** Text that differs wherever the values do, for the fields that equality does not tell apart. */
 export function inexactText(fields: Field[], alias?: string): string[] {
   const inexact = fields.filter((field) => !field.equalMeansIdentical);
-  return inexact.length > 0 ? [`(ROW(${list(names(inexact, alias))})::text COLLATE "C")`] : [];
+  const printed = inexact.map((field) => `${names([field], alias)}${AS_WRITTEN[field.builtIn ?? ""] ?? ""}`);
+  return inexact.length > 0 ? [`(ROW(${list(printed)})::text COLLATE "C")`] : [];
 }
 
 /** A row's image: expressions that are equal for two rows only if the rows are identical. */

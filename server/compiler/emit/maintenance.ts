@@ -12,6 +12,7 @@ import {
   asDeclared,
   changeFields,
   HASH,
+  isDomain,
   projected,
   SHOWN,
   type Store,
@@ -77,9 +78,17 @@ export function maintenanceOf(
     fields: [...outputs, ...others.map((field) => ({ ...field, column: field.name }))],
   };
 
+  // A NULL in a hidden row would keep a domain from becoming NOT NULL.
+  const domains = store.fields.filter(isDomain).map(({ name }) => name);
   const finish: Finish = (rows, carried = []) => {
     const hidden = rule.hidden.map(({ name }) => name);
-    const finished = projected(rows, chain.projections, [...hidden, ...carried], rule.hidesRows ?? false);
+    const finished = projected(
+      rows,
+      chain.projections,
+      [...hidden, ...carried],
+      rule.hidesRows ?? false,
+      domains,
+    );
     const columns = list(chain.top.columns, hidden, carried, "shown", `${rule.identity.hash()} AS hash`);
     // A partition is recomputed from its input alone, so it has no use for rows that nobody sees.
     return `SELECT ${columns} FROM (${finished}) finished${chain.core.kind === "partition" ? " WHERE shown" : ""}`;

@@ -1,5 +1,6 @@
 import type { ColumnType } from "../facts";
-import type { Project } from "../operators";
+import type { ColumnId, Project } from "../operators";
+import { asColumn } from "../syntax/columns";
 import { printExpression } from "../syntax/text";
 import { type Field, groupByImage, type Identity, names, ownField } from "./fields";
 import { conjunction, list, unionAll } from "./render";
@@ -37,7 +38,7 @@ export function asChanges(store: Store, rows: string): string {
   return `SELECT action, tid, ${list(store.fields.map(({ name, column }) => `${name} AS ${column}`))} FROM (${rows}) changed`;
 }
 
-const isDomain = ({ storedAs }: StoredField): boolean => storedAs?.type !== storedAs?.declaredType;
+export const isDomain = ({ storedAs }: StoredField): boolean => storedAs?.type !== storedAs?.declaredType;
 
 export const showsDomain = (store: Store): boolean => store.fields.some(isDomain);
 
@@ -83,13 +84,14 @@ export function difference(store: Store, stored: string, wanted: string): string
 
 /**
  * Computes projections inside a store. A filter clears `shown` instead of dropping the row, and nothing
- * is computed for a row that is not shown.
+ * is computed for a row that is not shown. Of the `kept` outputs, such a row has those that are plain columns.
  */
 export function projected(
   rows: string,
   projections: Project[],
   carried: string[],
   startsHidden: boolean,
+  kept: ColumnId[],
 ): string {
   let query = rows;
   let mayBeHidden = startsHidden;
@@ -100,7 +102,7 @@ export function projected(
       mayBeHidden = true;
     }
     const values = outputs.map(({ id, value }) =>
-      mayBeHidden
+      mayBeHidden && !(kept.includes(id) && asColumn(value))
         ? `CASE WHEN shown THEN ${printExpression(value)} END AS ${id}`
         : `${printExpression(value)} AS ${id}`,
     );

@@ -3,6 +3,7 @@ import { showsDomain } from "../emit/store";
 import { isPolled, type Scan } from "../operators";
 import { required } from "../syntax/tree";
 import { directScans } from "./direct-scans";
+import { computesEarly } from "./early-expressions";
 import { inlineDelta } from "./inline-delta";
 import { mergeGroups } from "./merge-groups";
 import { mergeRows } from "./merge-rows";
@@ -37,7 +38,7 @@ export function planMerge(
     return undefined;
 
   const pending = new Map(directScans(emitter, core.input).map((scan, index) => [scan, `log${index + 1}`]));
-  if (pending.size === 0) return undefined;
+  if (pending.size === 0 || computesEarly(emitter, core, projections)) return undefined;
   const delta = inlineDelta(emitter, core.input, pending);
   const merge =
     core.kind === "aggregate"

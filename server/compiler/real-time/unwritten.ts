@@ -71,7 +71,7 @@ export function changesFunction(target: Target, steps: StepWriter, result: Batch
     [`failure ${type};`, ...batches.map((batch) => steps.declaration(batch))],
     `${steps.program.steps.map((step) => steps.statement(step, logs, NO_NOTES)).join("\n  ")}
   RETURN QUERY SELECT * FROM unnest(${result.name});
-EXCEPTION WHEN OTHERS THEN
+EXCEPTION WHEN OTHERS OR assert_failure THEN
   IF NOT may_fail THEN RAISE; END IF;
   PERFORM set_config('tidemark.last_read', 'pinned query: applying its changes failed: ' || SQLSTATE, false);
   failure.action := 'failed';

@@ -18,7 +18,8 @@ DECLARE
 BEGIN
   IF cardinality(names) = 0 THEN
     RETURN 'NULL';
-  ELSIF long_columns > 4 OR (long_columns = 0 AND level = 'STATEMENT') THEN
+  -- A pair of rows must fit in the 1,664 columns that a query may have.
+  ELSIF long_columns > 4 OR cardinality(names) > 800 OR (long_columns = 0 AND level = 'STATEMENT') THEN
     RETURN plain;
   ELSIF level = 'ROW' THEN
     RETURN format(E'IF NOT (%s) THEN\n        %s;\n      END IF', tidemark.same_images(names, are_long, 'OLD', 'NEW'), plain);

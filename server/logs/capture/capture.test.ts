@@ -250,3 +250,17 @@ test.for([
   await refreshAndCompare(run, "v", query, "force");
   await refreshAndCompare(run, "plain", "SELECT sum(n) FROM t");
 });
+
+test("an UPDATE of unread columns succeeds on a table with hundreds of logged ones", async () => {
+  const columns = Array.from({ length: 850 }, (_, n) => `n${n}`);
+  const { db, run, value } = await testDatabase();
+  await run(
+    `CREATE TABLE t (note text, touched int, ${columns.map((name) => `${name} int`)}); INSERT INTO t VALUES ('a'), ('b')`,
+  );
+  await createView(db, {
+    name: "v",
+    query: `SELECT concat(note), ${[0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map((part) => `num_nulls(${columns.slice(85 * part, 85 * part + 85)}) AS part${part}`)} FROM t`,
+  });
+  await run("UPDATE t SET touched = 1");
+  expect(await value("SELECT method FROM tidemark.refresh('v')")).toBe("fast");
+});

@@ -1,8 +1,7 @@
 -- Makes a view equal to its query by applying the difference as DML, which older snapshots survive.
 --
 -- With `through_plan` it tries the compiled plan first, since that also fills the stores that a fast
--- refresh needs. The plan may evaluate an expression on rows that the query itself never reaches, or meet
--- a number too long for a store's index, so the definition has the last word.
+-- refresh needs. If the plan fails, the definition has the last word.
 CREATE OR REPLACE FUNCTION tidemark.refresh_completely(view_id integer, through_plan boolean) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -12,8 +11,8 @@ BEGIN
     BEGIN
       EXECUTE format('INSERT INTO tidemark.v%s_rebuild DEFAULT VALUES', view_id);
       RETURN;
-    EXCEPTION WHEN SQLSTATE 'TM001' OR data_exception OR cardinality_violation OR raise_exception OR check_violation OR not_null_violation
-                   OR program_limit_exceeded THEN
+    EXCEPTION WHEN OTHERS OR assert_failure THEN
+      IF NOT tidemark.may_be_plans_fault(SQLSTATE) THEN RAISE; END IF;
       failure := SQLERRM;
     END;
   END IF;

@@ -35,9 +35,8 @@ BEGIN
       WHEN SQLSTATE 'TM001' OR SQLSTATE 'TM004' THEN
         reason := SQLERRM;
         is_cheaper := SQLSTATE = 'TM004';
-      -- A batch over 1 GB is reported as an internal error.
-      WHEN data_exception OR cardinality_violation OR raise_exception OR check_violation OR not_null_violation
-           OR program_limit_exceeded OR internal_error THEN
+      WHEN OTHERS OR assert_failure THEN
+        IF NOT tidemark.may_be_plans_fault(SQLSTATE) THEN RAISE; END IF;
         reason := 'applying its changes failed: ' || SQLERRM;
     END;
   END IF;

@@ -86,6 +86,15 @@ test.each([
     ],
   },
   {
+    name: "XML that differs only in its declaration is told apart",
+    table: "x xml",
+    query: "SELECT x::text, (ARRAY[x])[1]::text AS first FROM t",
+    changes: [
+      "INSERT INTO t VALUES ('<a/>')",
+      `UPDATE t SET x = '<?xml version="1.0" encoding="UTF-8"?><a/>'`,
+    ],
+  },
+  {
     name: "the average of negative zeros is zero",
     table: "f float8, r float4",
     query: "SELECT avg(f) AS f, avg(r) AS r, sum(f) FROM t",
@@ -250,4 +259,50 @@ test.each([false, true])("a NOT NULL domain may be NULL inside an array; real-ti
     if (realTime) await expectEqualsQuery(run, "v", query);
     await refreshAndCompare(run, "v", query, "force");
   }
+});
+
+test.each([
+  "SELECT * FROM (SELECT DISTINCT k, to_tsquery('simple', q) FROM s) d WHERE k < 3",
+  "SELECT k, sum(10 / (3 - k)) FROM s GROUP BY k HAVING k < 3",
+  "SELECT * FROM (SELECT DISTINCT k, 10 / (3 - k) AS p FROM s) d WHERE k < 3",
+  "SELECT k, max(size(q)) FROM s GROUP BY k HAVING k < 3",
+  "SELECT k, max(word(q)) FROM s GROUP BY k HAVING k < 3",
+  "SELECT k, p FROM (SELECT k, to_tsquery('simple', q) AS p FROM s) s JOIN ks USING (k) WHERE is_on",
+  "SELECT k, p FROM ks JOIN (SELECT *, 10 / (3 - k) AS p FROM s) s USING (k) WHERE is_on OR q = 'cat'",
+])("an error of any kind on a row that the query does not reach fails nothing: %s", async (query) => {
+  const { db, run } = await testDatabase();
+  await run(`CREATE TABLE s (k int PRIMARY KEY, q text); INSERT INTO s VALUES (1, 'cat');
+    CREATE TABLE ks (k int PRIMARY KEY, is_on boolean); INSERT INTO ks VALUES (1, true), (3, false);
+    CREATE FUNCTION size(q text) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN CASE q WHEN 'cat' THEN RETURN 1; END CASE; END $$;
+    CREATE FUNCTION word(q text) RETURNS text IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN ASSERT q !~ ' '; RETURN q; END $$`);
+  await createView(db, { name: "v", query, realTime: true });
+  for (const change of ["INSERT INTO s VALUES (3, 'two words')", "DELETE FROM s WHERE k = 3"]) {
+    await run(change);
+    await expectEqualsQuery(run, "v", query);
+    await refreshAndCompare(run, "v", query, "force");
+  }
+});
+
+test("text is read as the view's creator read it, whoever refreshes", async () => {
+  const { db, run, session } = await testDatabase();
+  await run("CREATE TABLE t (at text, list text, x text)");
+  const query = "SELECT at::timestamptz, list::text[], x::xml FROM t";
+  await createView(db, { name: "v", query });
+  await run("INSERT INTO t VALUES ('2020-01-01 10:00 IST', '{a,NULL}', 'words')");
+  await session()(`SET timezone_abbreviations = 'India'; SET array_nulls = off; SET xmloption = document;
+    SELECT FROM tidemark.refresh('v', 'fast')`);
+  await expectEqualsQuery(run, "v", query);
+});
+
+test("a group that HAVING hides does not keep a domain from becoming NOT NULL", async () => {
+  const { db, run } = await testDatabase();
+  await run(
+    "CREATE DOMAIN email AS text; CREATE TABLE t (e email); INSERT INTO t VALUES ('a'), ('a'), ('b')",
+  );
+  const query = "SELECT e, count(*) FROM t GROUP BY e HAVING count(*) > 1";
+  await createView(db, { name: "v", query });
+  await run("INSERT INTO t VALUES ('c')");
+  await refreshAndCompare(run, "v", query);
+  await run("ALTER DOMAIN email SET NOT NULL; INSERT INTO t VALUES ('b'), ('d')");
+  await refreshAndCompare(run, "v", query);
 });

@@ -15,6 +15,7 @@ BEGIN
     UNION ALL SELECT concat(xmin, ctid) FROM pg_catalog.pg_inherits WHERE inhrelid = ANY (tables) OR inhparent = ANY (tables)
     UNION ALL SELECT concat(xmin, ctid) FROM pg_catalog.pg_rewrite WHERE ev_class = ANY (views)
     UNION ALL SELECT oid::text FROM pg_catalog.pg_ts_config WHERE oid >= 16384
+    UNION ALL SELECT oid::text FROM pg_catalog.pg_ts_dict WHERE oid >= 16384
     UNION ALL SELECT concat(v.complete_only_reason, v.compiled_shape, v.compiled_by, v.logs_read, s.routines_hash)
       FROM tidemark.mviews v, tidemark.settings s WHERE v.id = view_id
     UNION ALL SELECT concat(r.log_id, r.columns, tidemark.missing_stones(r.log_id),

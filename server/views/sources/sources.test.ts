@@ -32,13 +32,23 @@ test.each([
     "a replaced aggregate",
     "CREATE OR REPLACE AGGREGATE tally(int) (SFUNC = int4pl, STYPE = int, INITCOND = 5)",
   ],
+  [
+    "a replaced function behind an operator that another uses",
+    "CREATE OR REPLACE FUNCTION plus(int, int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 + $2 + 1'",
+  ],
+  ["an altered dictionary", "ALTER TEXT SEARCH DICTIONARY words (STOPWORDS = english)"],
   ["a renamed enum label", "ALTER TYPE mood RENAME VALUE 'low' TO 'down'"],
 ])("%s forces one complete refresh", async (_, change) => {
   const { run, check } = await shop(
-    { query: "SELECT band(total), mood::text, tally(id) FROM orders GROUP BY 1, 2" },
+    {
+      query: "SELECT band(total), mood::text, tally(id), ts_lexize('words', 'the') FROM orders GROUP BY 1, 2",
+    },
     `${SHOP}; CREATE TYPE mood AS ENUM ('low'); ALTER TABLE orders ADD mood mood DEFAULT 'low';
      CREATE AGGREGATE tally(int) (SFUNC = int4pl, STYPE = int, INITCOND = 0);
-     CREATE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 3';
+     CREATE TEXT SEARCH DICTIONARY words (TEMPLATE = simple);
+     CREATE FUNCTION plus(int, int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 + $2';
+     CREATE OPERATOR ### (LEFTARG = int, RIGHTARG = int, FUNCTION = plus);
+     CREATE FUNCTION bands() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 1 ### 2';
      CREATE FUNCTION band(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1 % bands()'`,
   );
   await run(change);

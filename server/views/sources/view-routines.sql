@@ -1,5 +1,6 @@
 -- The functions outside pg_catalog that some plain views call, and those that these may call in turn.
--- PostgreSQL records no dependencies for a body given as text, so any function named in one counts.
+-- PostgreSQL records no dependencies for a body given as text, so any function named in one counts, as does
+-- any operator that is not written in C.
 --
 -- `doubt` says why a function's result may change while its arguments do not; NULL if it is pure.
 -- IMMUTABLE is often declared untruthfully, so the body must also name no table and no clock.
@@ -28,6 +29,10 @@ BEGIN
       SELECT p.oid FROM regexp_matches(tidemark.routine_body(r.oid), '(\w+|"[^"]+")\s*\(', 'g') AS call (word)
       JOIN pg_proc p ON p.proname = (CASE WHEN call.word[1] LIKE '"%' THEN btrim(call.word[1], '"') ELSE lower(call.word[1]) END)::name
       WHERE p.pronamespace <> 'pg_catalog'::regnamespace
+      UNION
+      SELECT o.oprcode::oid FROM tidemark.routine_body(r.oid) AS text, pg_operator o JOIN pg_proc p ON p.oid = o.oprcode
+      JOIN pg_language l ON l.oid = p.prolang AND l.lanname NOT IN ('c', 'internal')
+      WHERE o.oid >= 16384 AND strpos(text, o.oprname) > 0
       UNION
       SELECT d.refobjid FROM pg_depend d
       WHERE d.classid = 'pg_proc'::regclass AND d.objid = r.oid AND d.refclassid = 'pg_proc'::regclass

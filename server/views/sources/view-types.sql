@@ -4,7 +4,7 @@ CREATE OR REPLACE FUNCTION tidemark.view_types(views oid[]) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   types oid[];
-  configurations oid[] := (SELECT array_agg(oid) FROM pg_ts_config WHERE oid >= 16384);
+  searches oid[] := nullif(ARRAY(SELECT oid FROM pg_ts_config WHERE oid >= 16384 UNION ALL SELECT oid FROM pg_ts_dict WHERE oid >= 16384), '{}');
 BEGIN
   SELECT array_agg(used.type) FILTER (WHERE used.type >= 16384) INTO types
   FROM unnest(views) AS v (relid), LATERAL (
@@ -16,15 +16,15 @@ BEGIN
     WHEN 'pg_proc'::regclass THEN (SELECT p.prorettype FROM pg_proc p WHERE p.oid = d.refobjid)
     WHEN 'pg_class'::regclass THEN (SELECT a.atttypid FROM pg_attribute a WHERE a.attrelid = d.refobjid AND a.attnum = d.refobjsubid)
   END OFFSET 0) AS used (type);
-  -- A configuration can be chosen by a setting, a column or a function, so any use of text search counts for all.
-  -- These are the OIDs of tsvector, tsquery and regconfig.
-  IF configurations IS NOT NULL THEN
-    IF NOT EXISTS (SELECT FROM pg_rewrite r WHERE r.ev_class = ANY (views) AND r.ev_action::text ~ ':(funcresult|const|var)type (3614|3615|3734) ')
+  -- A configuration or dictionary can be chosen by a setting, a column or a function, so any use of text search counts for all.
+  -- These are the OIDs of tsvector, tsquery, regconfig and regdictionary.
+  IF searches IS NOT NULL THEN
+    IF NOT EXISTS (SELECT FROM pg_rewrite r WHERE r.ev_class = ANY (views) AND r.ev_action::text ~ ':(funcresult|const|var)type (3614|3615|3734|3769) ')
        AND NOT EXISTS (SELECT FROM tidemark.view_routines(views) r WHERE tidemark.routine_body(r.routine) ~* 'tsvector|tsquery|\mts_') THEN
-      configurations := NULL;
+      searches := NULL;
     END IF;
   END IF;
-  IF types IS NULL AND configurations IS NULL THEN
+  IF types IS NULL AND searches IS NULL THEN
     RETURN '{}';
   END IF;
   RETURN (
@@ -52,6 +52,8 @@ BEGIN
       SELECT 'search ' || c.oid, (
         SELECT md5(string_agg(concat_ws(' ', m.maptokentype, m.mapdict, d.dictinitoption), ',' ORDER BY m.maptokentype, m.mapseqno))
         FROM pg_ts_config_map m JOIN pg_ts_dict d ON d.oid = m.mapdict WHERE m.mapcfg = c.oid)
-      FROM unnest(configurations) AS c (oid)
+      FROM pg_ts_config c WHERE c.oid = ANY (searches)
+      UNION ALL
+      SELECT 'dictionary ' || d.oid, d.dictinitoption FROM pg_ts_dict d WHERE d.oid = ANY (searches)
     ) AS seen (key, version));
 END $$;
