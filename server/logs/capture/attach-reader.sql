@@ -21,7 +21,7 @@ BEGIN
     RAISE '% has a % log already, and all views of a table share one log.', tidemark.log_name(log_id), kind
       USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Ask for no kind of log, to share that one, or drop the views that read it.';
   END IF;
-  PERFORM tidemark.mend_log(log_id);
+  PERFORM tidemark.mend_log(log_id), tidemark.follow_renames(log_id);
 
   SELECT coalesce(max(substr(c.log_column, 2)::integer), 0) INTO last_number FROM tidemark.log_columns(log_id) c;
   FOR missing IN

@@ -1,8 +1,4 @@
--- Brings a log up to date with what happened around it, without locking its table.
---
--- After a restore its transaction ids mean nothing: the rows go and every reader starts again. After a
--- rename the capture function is on its slow path until it is written anew, which can wait for another
--- call if somebody holds the log.
+-- After a restore a log's transaction ids mean nothing: its rows go and every reader starts again. It locks no table.
 CREATE OR REPLACE FUNCTION tidemark.mend_log(log_id integer) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_variable
@@ -26,14 +22,5 @@ BEGIN
     UPDATE tidemark.mlogs l SET origin = origin, purged_position = NULL, last_purge_scn = NULL WHERE l.id = log_id;
     UPDATE tidemark.mview_states s SET position = NULL, sync_position = NULL, is_synced = false
     WHERE s.view_id IN (SELECT r.view_id FROM tidemark.mlog_readers r WHERE r.log_id = log_id);
-    RETURN;
-  END IF;
-
-  PERFORM FROM tidemark.mlogs l
-  WHERE l.id = log_id
-    AND l.captured_names <> ARRAY(SELECT c.name FROM tidemark.log_columns(log_id) c WHERE c.name IS NOT NULL)
-  FOR NO KEY UPDATE SKIP LOCKED;
-  IF FOUND THEN
-    PERFORM tidemark.write_capture(log_id);
   END IF;
 END $$;

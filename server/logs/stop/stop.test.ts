@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
 import { realTimeShop } from "../../testing/real-time";
 import { everyKindOfWrite, NEW_ORDER, SALES, SHOP, shop } from "../../testing/shop";
 import { expectEqualsQuery } from "../../testing/views";
@@ -127,4 +128,21 @@ test("a refresh in the transaction that resumes is not built upon", async () => 
   await session()(NEW_ORDER);
   await run("COMMIT");
   expect(await check("force")).toMatchObject({ method: "complete" });
+});
+
+test("a refresh that waits for its turn holds no log that a resume needs, which could deadlock", async () => {
+  const { db, run, session, value } = await testDatabase();
+  await run("CREATE TABLE a (n int); CREATE TABLE b (n int)");
+  await createView(db, { name: "stamped", query: "TABLE a", log: "timestamp" });
+  await createView(db, { name: "paired", query: "SELECT a.n FROM a JOIN b USING (n)" });
+  await run("SELECT tidemark.stop_capture(); ALTER TABLE b RENAME n TO m");
+  const holder = session();
+  await holder("BEGIN; SELECT FROM tidemark.mview_states WHERE view_id = 2 FOR UPDATE");
+  const refreshing = session()("SELECT FROM tidemark.refresh('paired')");
+  const waiting =
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+  await expect.poll(() => value(waiting)).toBe(1);
+  expect(await value(`SET lock_timeout = '2s'; ${RESUME}`)).toEqual(["public.a", "public.b"]);
+  await holder("COMMIT");
+  await refreshing;
 });

@@ -23,6 +23,7 @@ BEGIN
     AND (state.position IS NULL OR NOT tidemark.covers_in(l.kind, state.position, l.purged_position)
          OR EXISTS (SELECT FROM tidemark.mviews v WHERE v.id = view_id AND NOT v.holds_logs))
   ORDER BY l.id FOR KEY SHARE;
+  PERFORM tidemark.follow_renames(log_id) FROM unnest(logs) AS log_id;
 
   IF tidemark.input_was_rewritten(view_id) THEN
     RAISE EXCEPTION 'a table that % reads was rewritten after this transaction began', tidemark.view_name(view_id)
