@@ -7,10 +7,6 @@ import { startPGlite } from "./server";
 let running: TestContext;
 beforeEach((context) => {
   running = context;
-  context.skip(
-    inject("pglite") === "pglite-17" && context.task.name.includes("dropping them leaves no trace"),
-    "this PGlite answers a failed statement twice, and the driver hangs up",
-  );
 });
 
 const skip = (): never => running.skip("PGlite has one session");
