@@ -80,7 +80,8 @@ test.each(Object.entries(APPLICATIONS))(
       expect.soft(seen.size, `answers of ${name}`).toBeGreaterThanOrEqual(3);
 
     // A view only counts as fast if it leaves tables that have not changed unread, bar rows at a time boundary.
-    await run("SET enable_seqscan = off");
+    // On tables this small the planner might as well read all of one, through an index or not.
+    await run("SET enable_seqscan = off; SET enable_indexscan = off");
     for (const [name] of views.filter(([name]) => !(name in COMPLETE))) {
       const reads = await rowsReadBy(run, () => run(`SELECT FROM tidemark.refresh('${name}', 'fast')`));
       const scanned = tables.filter((table) => reads[table] > application.tables[table].rows / 2);
