@@ -1,13 +1,17 @@
 import type { Session } from "../../testing/database";
 
-/** Heap rows from sequential scans plus index entries, by table. Tidemark's own tables are prefixed "tidemark.". */
+/** Heap rows from sequential scans plus index entries, by table. Logs and stores are prefixed "tidemark.". */
 export type RowsRead = Record<string, number>;
 
+/**
+ * The catalog is left out. It is the same at any size of table, and its index entries count every old version of
+ * a view's state that an open transaction anywhere on the server keeps.
+ */
 async function readSoFar(run: Session): Promise<RowsRead> {
   const rows = await run(`
     SELECT coalesce(pg_partition_root(holder), holder)::text AS name, sum(pg_stat_get_xact_tuples_returned(c.oid))::int8 AS rows
     FROM pg_class c LEFT JOIN pg_index i ON i.indexrelid = c.oid, LATERAL (SELECT coalesce(i.indrelid, c.oid)::regclass) h (holder)
-    WHERE c.relnamespace IN ('public'::regnamespace, 'tidemark'::regnamespace) AND c.relkind IN ('r', 'm', 'i')
+    WHERE c.relkind IN ('r', 'm', 'i') AND (c.relnamespace = 'public'::regnamespace OR holder::text ~ '^tidemark[.](log_|v)[0-9]')
     GROUP BY 1`);
   return Object.fromEntries(rows.map(({ name, rows }) => [name, rows]));
 }
