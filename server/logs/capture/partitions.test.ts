@@ -109,6 +109,17 @@ test.each([
   expect(await check("force")).toMatchObject({ method: "complete" });
 });
 
+test("a new partition is noticed if its rows differ from the log's only in an XML declaration", async () => {
+  const { run, check } = await shop(
+    { query: "SELECT body::text FROM documents" },
+    "CREATE TABLE documents (n int, body xml) PARTITION BY LIST (n)",
+  );
+  await run("CREATE TABLE late PARTITION OF documents DEFAULT; INSERT INTO late VALUES (1, '<a/>')");
+  await run(`ALTER TABLE documents DETACH PARTITION late; UPDATE late SET body = '<?xml version="1.0"?><a/>';
+             ALTER TABLE documents ATTACH PARTITION late DEFAULT`);
+  expect(await check("force")).toMatchObject({ method: "complete" });
+});
+
 test("a partition is not trusted by the transaction that made it, which can empty it without a trace", async () => {
   const { run, check } = await shop({}, PARTITIONED);
   await run(`BEGIN; ${ADD_NEXT}; ${NEXT_ORDER}`);

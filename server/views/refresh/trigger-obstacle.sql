@@ -27,8 +27,12 @@ BEGIN
     RETURN NULL;
   END IF;
 
-  SELECT string_agg(c.log_column, ', ' ORDER BY c.attnum), string_agg(quote_ident(c.name), ', ' ORDER BY c.attnum) INTO log_columns, names
+  -- Inside a row, XML is printed without its declaration.
+  SELECT string_agg(c.log_column || as_written, ', ' ORDER BY c.attnum), string_agg(quote_ident(c.name) || as_written, ', ' ORDER BY c.attnum)
+  INTO log_columns, names
   FROM tidemark.log_columns(log_id) c JOIN tidemark.mlog_readers r ON c.log_column = ANY (r.columns)
+  JOIN pg_attribute a ON a.attrelid = format('tidemark.log_%s', log_id)::regclass AND a.attname = c.log_column,
+       concat(CASE a.atttypid WHEN 'xml'::regtype THEN '::text' WHEN 'xml[]'::regtype THEN '::text[]' END) AS as_written
   WHERE r.view_id = state.view_id AND r.log_id = log_id;
   SELECT string_agg(format('SELECT hashtextextended(ROW(%s)::text, 0) AS hash FROM ONLY %s', names, leaf::regclass), ' UNION ALL ')
   INTO present FROM unnest(leaves) AS leaf;
