@@ -8,16 +8,18 @@ import { TidemarkError } from "../errors";
 
 /** Session settings that can change what a query returns. */
 const PINNED = [
-  ...["TimeZone", "DateStyle", "IntervalStyle", "bytea_output", "default_text_search_config"],
-  ...[
-    "lc_monetary",
-    "lc_numeric",
-    "lc_time",
-    "xmlbinary",
-    "xmloption",
-    "array_nulls",
-    "timezone_abbreviations",
-  ],
+  "TimeZone",
+  "DateStyle",
+  "IntervalStyle",
+  "bytea_output",
+  "default_text_search_config",
+  "lc_monetary",
+  "lc_numeric",
+  "lc_time",
+  "xmlbinary",
+  "xmloption",
+  "array_nulls",
+  "timezone_abbreviations",
 ];
 
 export async function currentSettings(tx: Executor): Promise<Record<string, string>> {

@@ -9,8 +9,7 @@ BEGIN
   FROM tidemark.mlog_readers r, tidemark.log_base_table(r.log_id) AS base,
        LATERAL (SELECT base UNION SELECT relid FROM pg_partition_tree(base)) AS part (relid)
   WHERE r.view_id = view_id AND tidemark.is_being_altered(r.log_id, part.relid);
-  UPDATE tidemark.mview_states s
-  SET position = NULL,
-      released_because = format('its last refresh was in a transaction that altered the triggers or partitions of %s', tidemark.log_name(altered))
-  WHERE s.view_id = view_id AND altered IS NOT NULL;
+  PERFORM tidemark.give_up_position(
+    view_id, format('its last refresh was in a transaction that altered the triggers or partitions of %s', tidemark.log_name(altered)))
+  WHERE altered IS NOT NULL;
 END $$;

@@ -1,9 +1,7 @@
--- Takes a view's position away, so that it holds no log. It keeps its rows, and the moment that they
--- reflect. The caller holds the view's state.
+-- Releases a view on somebody's decision, which is audited. The caller holds the view's state.
 CREATE OR REPLACE FUNCTION tidemark.release_view(view_id integer, because text) RETURNS void
 LANGUAGE plpgsql AS $$
-#variable_conflict use_variable
 BEGIN
-  UPDATE tidemark.mview_states s SET position = NULL, released_because = because WHERE s.view_id = view_id;
+  PERFORM tidemark.give_up_position(view_id, because);
   PERFORM tidemark.write_audit('release', tidemark.view_name(view_id), because);
 END $$;

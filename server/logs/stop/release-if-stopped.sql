@@ -8,8 +8,6 @@ DECLARE
     SELECT min(r.log_id) FROM tidemark.mlog_readers r WHERE r.view_id = view_id AND tidemark.stop_obstacle(r.log_id) IS NOT NULL);
 BEGIN
   IF stopped IS NOT NULL THEN
-    UPDATE tidemark.mview_states s
-    SET position = NULL, released_because = format('capture of %s was stopped for a while', tidemark.log_name(stopped))
-    WHERE s.view_id = view_id;
+    PERFORM tidemark.give_up_position(view_id, format('capture of %s was stopped for a while', tidemark.log_name(stopped)));
   END IF;
 END $$;

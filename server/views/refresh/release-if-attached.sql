@@ -13,9 +13,7 @@ BEGIN
     WHERE s.view_id = view_id AND seen.value -> 'partitioned' = 'true'
   LOOP
     triggers := tidemark.log_triggers(log_id, tidemark.log_base_table(log_id), newest);
-    UPDATE tidemark.mview_states s
-    SET position = NULL, released_because = format('a partition of %s was attached during its last refresh', tidemark.log_name(log_id))
-    WHERE s.view_id = view_id
-      AND (NOT triggers.sound OR EXISTS (SELECT FROM unnest(triggers.added) AS part WHERE pg_relation_size(part) > 0));
+    PERFORM tidemark.give_up_position(view_id, format('a partition of %s was attached during its last refresh', tidemark.log_name(log_id)))
+    WHERE NOT triggers.sound OR EXISTS (SELECT FROM unnest(triggers.added) AS part WHERE pg_relation_size(part) > 0);
   END LOOP;
 END $$;
