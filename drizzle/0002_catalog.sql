@@ -22,6 +22,7 @@ CREATE TABLE "tidemark"."mlog_readers" (
 	"view_id" integer NOT NULL,
 	"log_id" integer NOT NULL,
 	"columns" text[] DEFAULT '{}' NOT NULL,
+	"is_searched" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "mlog_readers_view_id_log_id_pk" PRIMARY KEY("view_id","log_id")
 );
 --> statement-breakpoint

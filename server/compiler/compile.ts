@@ -7,6 +7,7 @@ import { rebuildObjects } from "./emit/complete";
 import type { Target } from "./emit/definitions";
 import { Emitter } from "./emit/emitter";
 import { driverObjects } from "./emit/fast";
+import { allLookups, tablesUnder } from "./emit/lookups";
 import { type Logs, StepWriter } from "./emit/steps";
 import { storeObjects } from "./emit/tables";
 import { type Explanation, explainPlan } from "./explain";
@@ -33,6 +34,8 @@ export interface FastPlan extends Objects {
   explanation: Explanation;
   /** The columns that each table's log must hold, by table name. */
   loggedColumns: Map<string, string[]>;
+  /** The tables that a fast refresh reads besides their logs. */
+  searchedTables: Set<string>;
   changesUnlogged: boolean;
   /** What a real-time view needs besides. */
   realTime(): Objects;
@@ -105,6 +108,7 @@ export async function compile(tx: Executor, target: Target, source: Source): Pro
   return {
     explanation: explainPlan(emitter),
     loggedColumns: loggedColumnsOf(operators),
+    searchedTables: new Set(allLookups(emitter).flatMap(({ searched }) => tablesUnder(searched))),
     changesUnlogged: isPolled(root),
     objects: [...storeObjects(emitter), ...rebuildObjects(target, emitter), ...steps.objects()],
     drivers: (logs) => driverObjects(target, steps, logs),

@@ -1,7 +1,7 @@
 import { quoteIdentifier } from "../database/quote";
 import { groupState } from "./emit/aggregate-states";
 import type { Emitter } from "./emit/emitter";
-import { type Lookup, lookupsBy } from "./emit/lookups";
+import { allLookups, type Lookup, lookupsBy, tablesUnder } from "./emit/lookups";
 import { inputsFirst, inputsOf, isStored, type Operator, type Scan } from "./operators";
 
 export interface ExplainedOperator {
@@ -78,12 +78,6 @@ function describe(emitter: Emitter, operator: Operator): [name: string, strategy
   }
 }
 
-/** The base tables that reading an operator's rows reaches. */
-function tablesUnder(operator: Operator): string[] {
-  if (operator.kind === "scan") return [operator.table.sqlName];
-  return isStored(operator) ? [] : [...new Set(inputsOf(operator).flatMap(tablesUnder))];
-}
-
 /** The table and columns to index, unless an index already serves one of the lookup's columns. */
 function missingIndex({ origins }: Lookup): { table: string; columns: string[] } | undefined {
   const named = origins.map(({ holder, column }) => ({
@@ -105,18 +99,18 @@ export function isIndexed(lookup: Lookup): boolean {
 }
 
 /** When a search that no index serves is made, if that is not for every change. */
-function occasionOf({ by, searched }: Lookup): string {
+function occasionOf(emitter: Emitter, { by, searched }: Lookup): string {
   if (by.kind === "join")
     return ` when the join's ${searched === by.left ? "second" : "first"} input changes`;
-  return by.kind === "aggregate" && by.calls.every(({ kind }) => kind !== "opaque")
+  return by.kind === "aggregate" && !groupState(emitter, by).isRecomputed
     ? " when a group is read again"
     : "";
 }
 
-function costOf(lookup: Lookup): string {
+function costOf(emitter: Emitter, lookup: Lookup): string {
   const tables = tablesUnder(lookup.searched).join(" and ");
   if (lookup.origins.length === 0)
-    return `${tables ? `a scan of ${tables}` : "a pass over stored rows"}${occasionOf(lookup)}`;
+    return `${tables ? `a scan of ${tables}` : "a pass over stored rows"}${occasionOf(emitter, lookup)}`;
   const missing = missingIndex(lookup);
   if (missing) return `a scan of ${missing.table}, for want of an index on ${missing.columns.join(", ")}`;
   const holder = lookup.origins[0]?.holder;
@@ -139,7 +133,7 @@ export function explainPlan(emitter: Emitter): Explanation {
     }
     seen.add(operator);
     if (described) {
-      const costs = [...new Set(lookupsBy(emitter, operator).map(costOf))];
+      const costs = [...new Set(lookupsBy(emitter, operator).map((lookup) => costOf(emitter, lookup)))];
       const cost = costs.join("; ") || (isStored(operator) ? "one stored row" : "the row itself");
       operators.push({ depth, operator: described[0], strategy: described[1], cost });
     }
@@ -148,8 +142,7 @@ export function explainPlan(emitter: Emitter): Explanation {
   visit(emitter.root, 0);
 
   const all = inputsFirst(emitter.root);
-  const indexes = all
-    .flatMap((operator) => lookupsBy(emitter, operator))
+  const indexes = allLookups(emitter)
     .flatMap((lookup) => missingIndex(lookup) ?? [])
     .map(({ table, columns }) => {
       // PostgreSQL cannot build a partitioned table's index concurrently.

@@ -40,9 +40,16 @@ export function notFast(reason: string): TidemarkError {
   );
 }
 
-async function attachLog(tx: Executor, viewId: number, table: string, names: string[]): Promise<LogBinding> {
+async function attachLog(
+  tx: Executor,
+  viewId: number,
+  table: string,
+  names: string[],
+  isSearched: boolean,
+): Promise<LogBinding> {
   const attach = sql`SELECT log_id::text || log_columns FROM tidemark.attach_reader(
-    ${viewId}::int, ${table}::regclass, ARRAY(SELECT json_array_elements_text(${JSON.stringify(names)}::json)))`;
+    ${viewId}::int, ${table}::regclass, ARRAY(SELECT json_array_elements_text(${JSON.stringify(names)}::json)),
+    ${isSearched}::boolean)`;
   const [logId, ...columns] =
     recordings.getStore()?.lookUp(attach, 1 + names.length) ??
     (await queryRow<{ found: string[] }>(tx, sql`SELECT to_json((${attach})) AS found`)).found;
@@ -56,7 +63,8 @@ export async function connectLogs(
   drivers: FastPlan["drivers"][],
 ): Promise<void> {
   const logs: Logs = new Map();
-  for (const [table, names] of plan.loggedColumns) logs.set(table, await attachLog(tx, viewId, table, names));
+  for (const [table, names] of plan.loggedColumns)
+    logs.set(table, await attachLog(tx, viewId, table, names, plan.searchedTables.has(table)));
   const statements = drivers.flatMap((each) => each(logs));
   // Printing a script must hold up no writer, so its logs are not made here, and nor is what reads them.
   const recording = recordings.getStore();

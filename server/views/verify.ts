@@ -31,7 +31,7 @@ const SAMPLE_ROWS = 20;
 const ROUNDED: Record<string, string> = { float8: "9.99999999EEEE", float4: "9.999EEEE" };
 
 /**
- * Pending changes are no fault. A complete refresh would hide any fault, so only a fast one is made.
+ * Pending changes are no fault. A complete refresh would hide any fault, so only a fast one is made, which the caller rolls back.
  * Returns why there could be none, or null if the view now stands at the transaction's snapshot.
  */
 export async function catchUp(tx: Executor, view: FoundView): Promise<string | null> {
@@ -40,6 +40,7 @@ export async function catchUp(tx: Executor, view: FoundView): Promise<string | n
     sql`SELECT tidemark.complete_refresh_reason(${view.id}::int) AS obstacle`,
   );
   if (obstacle !== null) return obstacle;
+  await tx.execute(sql`SET LOCAL tidemark.is_trial = on`);
   try {
     await tx.transaction((trial) => callRefresh(trial, view, { method: "fast" }));
     return null;

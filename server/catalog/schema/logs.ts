@@ -58,6 +58,8 @@ export const mlogReaders = tidemark.table(
       .references(() => mlogs.id, { onDelete: "cascade" }),
     /** The log's columns that the view reads. */
     columns: text().array().notNull().default(sql`'{}'`),
+    /** A fast refresh reads the table itself too, so the table's statistics matter to it. */
+    isSearched: boolean().notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.viewId, table.logId] }),

@@ -1,6 +1,6 @@
 import type { Node } from "libpg-query";
 import { type Origin, operandOrigin, originOf } from "../lineage";
-import { canChange, inputsFirst, type Operator, type Partition } from "../operators";
+import { canChange, inputsFirst, inputsOf, isStored, type Operator, type Partition } from "../operators";
 import { asColumn, column, comparedColumn, searchOperands } from "../syntax/columns";
 import { as } from "../syntax/tree";
 import { groupState } from "./aggregate-states";
@@ -93,20 +93,28 @@ export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
   }
 }
 
+export function allLookups(emitter: Emitter): Lookup[] {
+  return inputsFirst(emitter.root).flatMap((operator) => lookupsBy(emitter, operator));
+}
+
+/** The base tables that reading an operator's rows reaches. */
+export function tablesUnder(operator: Operator): string[] {
+  if (operator.kind === "scan") return [operator.table.sqlName];
+  return isStored(operator) ? [] : [...new Set(inputsOf(operator).flatMap(tablesUnder))];
+}
+
 /** The indexes that a store needs for the searches made of it, as CREATE INDEX would follow USING. */
 export function storeIndexes(emitter: Emitter, holder: Operator): string[] {
-  const searches = inputsFirst(emitter.root)
-    .flatMap((operator) => lookupsBy(emitter, operator))
-    .flatMap(({ origins, isRange, order }) => {
-      if (order) return origins[0]?.holder === holder ? `btree (${order.join(", ")}) WHERE shown` : [];
-      const fields = emitter.fields(
-        origins.filter((origin) => origin.holder === holder).map((origin) => origin.column),
-      );
-      const short = fields.filter(isShort);
-      if (short.length > 0)
-        return `btree (${[...new Set(short.map(({ name }) => name))].slice(0, MOST_INDEXED).join(", ")})`;
-      const hashed = isRange ? undefined : fields.find(({ isHashable }) => isHashable);
-      return hashed ? `hash (${hashed.name})` : [];
-    });
+  const searches = allLookups(emitter).flatMap(({ origins, isRange, order }) => {
+    if (order) return origins[0]?.holder === holder ? `btree (${order.join(", ")}) WHERE shown` : [];
+    const fields = emitter.fields(
+      origins.filter((origin) => origin.holder === holder).map((origin) => origin.column),
+    );
+    const short = fields.filter(isShort);
+    if (short.length > 0)
+      return `btree (${[...new Set(short.map(({ name }) => name))].slice(0, MOST_INDEXED).join(", ")})`;
+    const hashed = isRange ? undefined : fields.find(({ isHashable }) => isHashable);
+    return hashed ? `hash (${hashed.name})` : [];
+  });
   return [...new Set(["btree (hash)", ...searches])];
 }

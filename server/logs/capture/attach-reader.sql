@@ -4,7 +4,7 @@
 -- Widening waits for open writes to the table, so that every row which commits after this transaction
 -- holds the new columns. The view's first position is taken later than that.
 CREATE OR REPLACE FUNCTION tidemark.attach_reader(
-  view_id integer, base regclass, names text[], OUT log_id integer, OUT log_columns text[]
+  view_id integer, base regclass, names text[], is_searched boolean, OUT log_id integer, OUT log_columns text[]
 ) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_variable
 DECLARE
@@ -48,5 +48,5 @@ BEGIN
   log_columns := ARRAY(
     SELECT c.log_column FROM unnest(names) WITH ORDINALITY AS wanted (name, n)
     JOIN tidemark.log_columns(log_id) c ON c.name = wanted.name ORDER BY wanted.n);
-  INSERT INTO tidemark.mlog_readers (view_id, log_id, columns) VALUES (view_id, log_id, log_columns);
+  INSERT INTO tidemark.mlog_readers (view_id, log_id, columns, is_searched) VALUES (view_id, log_id, log_columns, is_searched);
 END $$;

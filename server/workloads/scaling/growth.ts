@@ -98,6 +98,8 @@ export function growthAfterChanges(views: Views, setting: Setting = {}): Promise
     reads["every table"] = await rowsReadBy(run, refresh);
     await run("BEGIN");
     await refresh();
+    // A NOT IN whose list does not fit in memory is read once for each row.
+    await run("SET LOCAL work_mem = '256MB'");
     await expectEqualsQuery(run, "v", views.v);
     await run("COMMIT");
     return reads;

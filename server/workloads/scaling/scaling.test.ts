@@ -32,9 +32,13 @@ describe("a ten-row refresh reads no more of tenfold tables", () => {
 
   describe.each([
     ["without statistics", { statistics: "absent" }, sample],
-    // A known limit: statistics that give a group key a single value make the planner scan for it.
-    ["under stale statistics", { statistics: "stale" }, sample.filter((name) => name !== "a NULL group")],
+    ["under stale statistics", { statistics: "stale" }, [...new Set([...sample, "a NULL group"])]],
     ["when they are partitioned", { isPartitioned: true }, sample],
+    [
+      "when they are partitioned and have no statistics",
+      { isPartitioned: true, statistics: "absent" },
+      SAMPLE,
+    ],
   ])("%s", (_, setting, names) => {
     test.each(names)("and %s", async (name) => {
       expectNone(await growthAfterChanges({ v: KEYED_QUERIES[name] }, setting));

@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { testDatabase } from "../../testing/database";
+import { expectEqualsQuery } from "../../testing/views";
+import { rowsReadBy } from "../../workloads/scaling/rows-read";
+import { createView } from "../create";
+import { verifyView } from "../verify";
+
+const JOIN = `SELECT c.name, i.id FROM customers c JOIN orders o ON o.customer_id = c.id
+  JOIN items i ON i.order_id = o.id WHERE c.id <= 100`;
+const UNTENDED = "WITH (autovacuum_enabled = off)";
+
+const plain = (name, columns) => `CREATE TABLE ${name} (id int PRIMARY KEY, ${columns}) ${UNTENDED}`;
+const partitioned = (name, columns) => `
+  CREATE TABLE ${name} (id int PRIMARY KEY, ${columns}) PARTITION BY RANGE (id);
+  CREATE TABLE ${name}_old PARTITION OF ${name} FOR VALUES FROM (0) TO (15000) ${UNTENDED};
+  CREATE TABLE ${name}_new PARTITION OF ${name} DEFAULT ${UNTENDED}`;
+const load = (last, first = 1) => `
+  INSERT INTO orders SELECT n, n / 5 FROM generate_series(${first}, ${last}) n;
+  INSERT INTO items SELECT n, n FROM generate_series(${first}, ${last}) n`;
+
+/** With PostgreSQL's own planner costs, unlike the short mode of the scaling tests. */
+async function shop(setup, { table = plain, query = JOIN } = {}) {
+  const t = await testDatabase();
+  await t.run(`
+    ${plain("customers", "name text")}; ${table("orders", "customer_id int")}; ${table("items", "order_id int")};
+    CREATE INDEX ON orders (customer_id); CREATE INDEX ON items (order_id);
+    INSERT INTO customers SELECT n, 'name' FROM generate_series(1, 100) n; ${setup}`);
+  await createView(t.db, { name: "v", query, refresh: "fast" });
+  const refresh = () => t.run("SELECT tidemark.refresh('v')");
+  async function rowsReadForTwo() {
+    await t.run("UPDATE customers SET name = name || '!' WHERE id IN (20, 21)");
+    const { orders, items } = await rowsReadBy(t.run, refresh);
+    await expectEqualsQuery(t.run, "v", query);
+    return orders + items;
+  }
+  const analyses = () =>
+    t.value(
+      "SELECT jsonb_object_agg(relname, analyze_count) FROM pg_stat_user_tables WHERE schemaname = 'public'",
+    );
+  return { ...t, refresh, rowsReadForTwo, analyses };
+}
+
+test.each([
+  ["were never analysed", plain, load(30_000)],
+  [
+    "were indexed after loading and never analysed",
+    plain,
+    `${load(30_000)}; REINDEX TABLE orders; REINDEX TABLE items`,
+  ],
+  ["are partitioned and were never analysed", partitioned, load(30_000)],
+])("a two-row refresh scans no tables that %s", async (_, table, setup) => {
+  const t = await shop(setup, { table });
+  expect(await t.rowsReadForTwo()).toBeLessThan(1000);
+});
+
+test.each([
+  ["plain", plain],
+  ["partitioned", partitioned],
+])(
+  "a two-row refresh scans no %s tables that were analysed when all their keys were alike",
+  async (_, table) => {
+    const t = await shop(
+      `INSERT INTO orders SELECT n, 0 FROM generate_series(1, 50) n;
+     INSERT INTO items SELECT n, 0 FROM generate_series(1, 50) n; ANALYZE orders, items`,
+      { table },
+    );
+    await t.run(load(30_000, 51));
+    await t.refresh();
+    expect(await t.rowsReadForTwo()).toBeLessThan(1000);
+  },
+);
+
+test("verifying a view analyses nothing", async () => {
+  const t = await shop("");
+  await t.run(load(30_000));
+  expect(await verifyView(t.db, "v")).toMatchObject({ equal: true });
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+});
+
+test("a table is analysed once, and a small one never", async () => {
+  const t = await shop(load(30_000));
+  await t.rowsReadForTwo();
+  await t.run("SELECT tidemark.refresh('v', 'complete')");
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
+});
+
+test("a table that was loaded again is analysed again, though indexing has hidden its growth", async () => {
+  const t = await shop(`${load(30_000)}; ANALYZE orders, items`);
+  await t.run("SELECT pg_stat_force_next_flush()");
+  await t.refresh();
+  const before = await t.analyses();
+  await t.run(
+    "TRUNCATE items; INSERT INTO items SELECT n, 0 FROM generate_series(1, 110000) n; REINDEX TABLE items",
+  );
+  await t.run("SELECT pg_stat_force_next_flush()");
+  await t.run("SELECT tidemark.refresh('v', 'complete')");
+  expect(await t.analyses()).toEqual({ ...before, items: before.items + 1 });
+});
+
+test("a view that needs only the log leaves the table's statistics alone", async () => {
+  const t = await shop(load(30_000), { query: "SELECT customer_id, sum(id) FROM orders GROUP BY 1" });
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+});
+
+test("a table that cannot be analysed now fails and delays no refresh, and a later one analyses it", async () => {
+  const t = await shop(`
+    CREATE FUNCTION fickle(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+    AS 'BEGIN RETURN n / (current_setting(''application_name'') <> ''broken'')::int; END';
+    CREATE INDEX ON items (fickle(id))`);
+  await t.run(load(30_000));
+  const vacuum = t.session();
+  await vacuum("BEGIN; LOCK orders IN SHARE UPDATE EXCLUSIVE MODE");
+  await t.run("SET application_name = broken");
+  await t.refresh();
+  await expectEqualsQuery(t.run, "v", JOIN);
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+
+  await vacuum("COMMIT");
+  await t.run("RESET application_name");
+  await t.refresh();
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
+});

@@ -1,0 +1,9 @@
+-- Whether a table is known to have no column statistics. Those of a table that cannot be read are hidden, not absent.
+CREATE OR REPLACE FUNCTION tidemark.lacks_statistics(relation oid) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  names text[] := (pg_identify_object_as_address('pg_catalog.pg_class'::regclass, relation, 0)).object_names;
+BEGIN
+  RETURN NOT EXISTS (SELECT FROM pg_catalog.pg_stats s WHERE s.schemaname = names[1]::name AND s.tablename = names[2]::name)
+     AND has_table_privilege(relation, 'SELECT') AND NOT row_security_active(relation);
+END $$;
