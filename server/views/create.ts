@@ -12,6 +12,7 @@ import { type Database, type Executor, queryRow } from "../database/connect";
 import { quoteIdentifier, quoteLiteral } from "../database/quote";
 import { change, recordings } from "../database/recording";
 import { TidemarkError } from "../errors";
+import { analyzeSearched } from "./analyze/analyze";
 import { build, sweepBuilds } from "./build/build";
 import { type OnProgress, reportingFill } from "./build/progress";
 import { createDefinition, currentSettings } from "./definition";
@@ -167,8 +168,13 @@ export async function createView(db: Database, view: NewView, onProgress?: OnPro
   onProgress?.({ stage: "setting up" });
   await sweepBuilds(db, (await parseName(db, view.name)).qualified);
   const setUp = (tx: Executor): ReturnType<typeof register> => register(tx, view, query);
-  if (view.withData === false) return { ...(await setupTransaction(db, setUp)), refresh: null };
+  if (view.withData === false) {
+    const created = await setupTransaction(db, setUp);
+    await db.transaction((tx) => analyzeSearched(db, tx, created.id));
+    return { ...created, refresh: null };
+  }
   return build(db, setUp, async (created, step) => {
+    await step((tx) => analyzeSearched(db, tx, created.id));
     const filling = step(async (tx) => {
       const refresh = await fillView(db, tx, created);
       await tx.update(mviews).set({ isUnfinished: false }).where(eq(mviews.id, created.id));

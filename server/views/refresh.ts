@@ -4,6 +4,7 @@ import { AbortError } from "p-retry";
 import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
 import { untilLetThrough, yielding } from "../database/give-way";
 import { describeError, TidemarkError } from "../errors";
+import { analyzeBeforeCommit } from "./analyze/analyze";
 import { type FoundView, findView } from "./find";
 import type { RefreshMethod } from "./install-plan";
 import { repairView } from "./recompile";
@@ -111,6 +112,7 @@ export async function refreshViews(
     if (views.length > 1) await tx.execute(sql`SELECT tidemark.lock_views(${idsOf(views)})`);
     const outcomes: RefreshOutcome[] = [];
     for (current of views) outcomes.push(await callRefresh(tx, current, options));
+    await analyzeBeforeCommit(tx);
     return outcomes;
   };
   const attempt = async (): Promise<RefreshOutcome[]> => {

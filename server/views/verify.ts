@@ -40,7 +40,6 @@ export async function catchUp(tx: Executor, view: FoundView): Promise<string | n
     sql`SELECT tidemark.complete_refresh_reason(${view.id}::int) AS obstacle`,
   );
   if (obstacle !== null) return obstacle;
-  await tx.execute(sql`SET LOCAL tidemark.is_trial = on`);
   try {
     await tx.transaction((trial) => callRefresh(trial, view, { method: "fast" }));
     return null;

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { type Executor, queryRows } from "../../database/connect";
 import { givingWay } from "../../database/give-way";
 import { describeError, type Problem } from "../../errors";
+import { analyzeBeforeCommit } from "../../views/analyze/analyze";
 import { repairView } from "../../views/recompile";
 import { callRefresh, recordFailure } from "../../views/refresh";
 import { type Context, sqlTime } from "../context";
@@ -92,7 +93,9 @@ export async function attempt(
     if (!(await claim(tx, view, timeoutMs, rules, await context.clock.now(tx)))) return "skipped";
     try {
       // In a savepoint, so that the claim outlasts a failure and no other server repeats it.
-      await givingWay(context, tx, () => tx.transaction((inner) => callRefresh(inner, view, options)));
+      await givingWay(context, tx, () =>
+        tx.transaction((inner) => callRefresh(inner, view, options).then(() => analyzeBeforeCommit(inner))),
+      );
       return "refreshed";
     } catch (error) {
       await tx.execute(sql`SET LOCAL statement_timeout TO DEFAULT`);

@@ -55,17 +55,13 @@ BEGIN
     PERFORM tidemark.note_statement('run the query and apply the difference', completed_from, NULL,
                                     format('TABLE tidemark.v%s_definition', view_id))
     WHERE current_setting('tidemark.stats_level') = 'advanced';
+    IF state.last_refresh_at IS NULL THEN
+      PERFORM tidemark.publish_view(view_id);
+    END IF;
   END IF;
 
   duration_ms := 1000 * extract(epoch FROM clock_timestamp() - started_at);
   PERFORM tidemark.learn_cost(view_id, log_rows, 1000 * extract(epoch FROM clock_timestamp() - coalesce(completed_from, started_at)));
-  -- A rollback would undo the statistics, but not the resetting of the counters that call for them.
-  IF NOT mid_write AND current_setting('tidemark.is_trial', true) IS DISTINCT FROM 'on' THEN
-    PERFORM tidemark.analyze_searched(view_id);
-  END IF;
-  IF log_rows IS NULL AND state.last_refresh_at IS NULL THEN
-    PERFORM tidemark.publish_view(view_id);
-  END IF;
   SELECT view_id, started_at, CASE WHEN log_rows IS NULL THEN 'complete' ELSE 'fast' END, reason, tidemark.scn(s.position),
          tidemark.scn(state.position), duration_ms, log_rows, after.added - before.added, after.removed - before.removed
   INTO stats.view_id, stats.started_at, stats.method, stats.reason, stats.refresh_scn,

@@ -3,6 +3,7 @@ import { testDatabase } from "../../testing/database";
 import { expectEqualsQuery } from "../../testing/views";
 import { rowsReadBy } from "../../workloads/scaling/rows-read";
 import { createView } from "../create";
+import { refreshViews } from "../refresh";
 import { verifyView } from "../verify";
 
 const JOIN = `SELECT c.name, i.id FROM customers c JOIN orders o ON o.customer_id = c.id
@@ -77,6 +78,11 @@ test("verifying a view analyses nothing", async () => {
   expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
 });
 
+test("each partition is analysed once it has a thousand rows", async () => {
+  const t = await shop(`${load(1200)}; ${load(15_800, 15_000)}`, { table: partitioned });
+  expect(await t.analyses()).toMatchObject({ orders: 0, orders_old: 1, orders_new: 0 });
+});
+
 test("a table is analysed once, and a small one never", async () => {
   const t = await shop(load(30_000));
   await t.rowsReadForTwo();
@@ -118,5 +124,65 @@ test("a table that cannot be analysed now fails and delays no refresh, and a lat
   await vacuum("COMMIT");
   await t.run("RESET application_name");
   await t.refresh();
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
+});
+
+test("a table that somebody is loading is left alone until they have committed", async () => {
+  const t = await shop("");
+  await t.run(load(2000));
+  const loader = t.session();
+  await loader(`BEGIN; ${load(30_000, 2001)}`);
+  await t.refresh();
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+  await loader("COMMIT");
+  await t.refresh();
+  expect(await t.rowsReadForTwo()).toBeLessThan(1000);
+});
+
+test("a load that was rolled back does not get its table recorded as empty", async () => {
+  const t = await shop("");
+  await t.run(`BEGIN; ${load(30_000)}; ROLLBACK`);
+  await t.refresh();
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+});
+
+test("until it commits, a refresh holds only a reader's lock, and if it rolls back it has analysed nothing", async () => {
+  const t = await shop("");
+  await t.run(load(30_000));
+  await t.run("BEGIN; SELECT tidemark.refresh('v')");
+  await t.session()("BEGIN; LOCK orders, items IN EXCLUSIVE MODE NOWAIT; COMMIT");
+  await t.run("ROLLBACK");
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
+});
+
+test("a migration that has locked a table is not prolonged by analysing it", async () => {
+  const t = await shop("");
+  await t.run(load(30_000));
+  await t.run("BEGIN; ALTER TABLE orders ADD note text; SELECT tidemark.refresh('v'); COMMIT");
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 1 });
+});
+
+test("views that are refreshed together analyse a table once", async () => {
+  const t = await shop(load(2000));
+  await createView(t.db, { name: "w", query: JOIN });
+  await t.run(`TRUNCATE items; INSERT INTO items SELECT n, 0 FROM generate_series(1, 110000) n;
+               SELECT pg_stat_force_next_flush()`);
+  await refreshViews(t.db, ["v", "w"], { method: "force" });
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 2 });
+});
+
+test("a table whose statistics are switched off is not analysed", async () => {
+  const t = await shop(`ALTER TABLE items ALTER id SET STATISTICS 0, ALTER order_id SET STATISTICS 0;
+                        ${load(2000)}; REINDEX TABLE items`);
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 0 });
+});
+
+test("a role that may only refresh has the tables analysed too", async () => {
+  const t = await shop("");
+  const role = await t.createRole();
+  await t.run(
+    `${load(30_000)}; GRANT USAGE ON SCHEMA tidemark TO ${role}; GRANT EXECUTE ON FUNCTION tidemark.refresh TO ${role}`,
+  );
+  await t.session(role)("SELECT FROM tidemark.refresh('v')");
   expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
 });
