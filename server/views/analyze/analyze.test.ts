@@ -78,8 +78,8 @@ test("verifying a view analyses nothing", async () => {
   expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
 });
 
-test("each partition is analysed once it has a thousand rows", async () => {
-  const t = await shop(`${load(1200)}; ${load(15_800, 15_000)}`, { table: partitioned });
+test("each partition is analysed once it has ten pages", async () => {
+  const t = await shop(`${load(3000)}; ${load(15_800, 15_000)}`, { table: partitioned });
   expect(await t.analyses()).toMatchObject({ orders: 0, orders_old: 1, orders_new: 0 });
 });
 
@@ -129,9 +129,9 @@ test("a table that cannot be analysed now fails and delays no refresh, and a lat
 
 test("a table that somebody is loading is left alone until they have committed", async () => {
   const t = await shop("");
-  await t.run(load(2000));
+  await t.run(load(3000));
   const loader = t.session();
-  await loader(`BEGIN; ${load(30_000, 2001)}`);
+  await loader(`BEGIN; ${load(30_000, 3001)}`);
   await t.refresh();
   expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
   await loader("COMMIT");
@@ -163,7 +163,7 @@ test("a migration that has locked a table is not prolonged by analysing it", asy
 });
 
 test("views that are refreshed together analyse a table once", async () => {
-  const t = await shop(load(2000));
+  const t = await shop(load(3000));
   await createView(t.db, { name: "w", query: JOIN });
   await t.run(`TRUNCATE items; INSERT INTO items SELECT n, 0 FROM generate_series(1, 110000) n;
                SELECT pg_stat_force_next_flush()`);
@@ -173,7 +173,7 @@ test("views that are refreshed together analyse a table once", async () => {
 
 test("a table whose statistics are switched off is not analysed", async () => {
   const t = await shop(`ALTER TABLE items ALTER id SET STATISTICS 0, ALTER order_id SET STATISTICS 0;
-                        ${load(2000)}; REINDEX TABLE items`);
+                        ${load(3000)}; REINDEX TABLE items`);
   expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 0 });
 });
 

@@ -4,9 +4,10 @@ CREATE OR REPLACE FUNCTION tidemark.tables_to_analyze(view_id integer) RETURNS r
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 #variable_conflict use_variable
 DECLARE
-  -- Fewer are cheap to scan, and statistics taken so early would mislead the application's plans.
-  least_rows CONSTANT integer := 1000;
-  least_pages CONSTANT integer := 4;
+  -- A smaller table is cheap to scan, and statistics taken so early would have the application's cached plans scan it too.
+  least_pages CONSTANT integer := 10;
+  -- After a load that was rolled back, they would make any size of table look empty.
+  least_rows CONSTANT integer := 100;
   -- So many changes pay for an ANALYZE, even of a queue whose few rows turn over all the time.
   least_changes CONSTANT integer := 100000;
   base regclass;
