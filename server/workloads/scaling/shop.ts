@@ -16,9 +16,10 @@ export function shopSchema({ isPartitioned }: Shop): string {
   const table = (name: ShopTable, columns: string): string => {
     const create = `CREATE TABLE ${name} (id int PRIMARY KEY, ${columns})`;
     if (!isPartitioned) return `${create} ${UNANALYZED}`;
-    const partitions = [0, 1, 2].map(
+    // A third would put customers' partitions at the edge of the ten pages from which a table is analysed.
+    const partitions = [0, 1].map(
       (n) =>
-        `CREATE TABLE ${name}_${n} PARTITION OF ${name} FOR VALUES WITH (MODULUS 3, REMAINDER ${n}) ${UNANALYZED}`,
+        `CREATE TABLE ${name}_${n} PARTITION OF ${name} FOR VALUES WITH (MODULUS 2, REMAINDER ${n}) ${UNANALYZED}`,
     );
     return [`${create} PARTITION BY HASH (id)`, ...partitions].join(";\n");
   };
