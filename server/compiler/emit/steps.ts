@@ -25,6 +25,8 @@ export const PLANNING = {
   // Past these limits a delta would be joined last, to a join of whole tables.
   join_collapse_limit: "30",
   from_collapse_limit: "30",
+  // A delta's lookups share index and heap pages, mostly cached. At the default of 4, a few thousand lose to a scan.
+  random_page_cost: "1.1",
 };
 
 /** What steps need declared, beside their batches and the position `since`. */
