@@ -170,11 +170,11 @@ export async function createView(db: Database, view: NewView, onProgress?: OnPro
   const setUp = (tx: Executor): ReturnType<typeof register> => register(tx, view, query);
   if (view.withData === false) {
     const created = await setupTransaction(db, setUp);
-    await db.transaction((tx) => analyzeSearched(db, tx, created.id));
+    await analyzeSearched(db, created.id, (work) => db.transaction(work));
     return { ...created, refresh: null };
   }
   return build(db, setUp, async (created, step) => {
-    await step((tx) => analyzeSearched(db, tx, created.id));
+    await analyzeSearched(db, created.id, step);
     const filling = step(async (tx) => {
       const refresh = await fillView(db, tx, created);
       await tx.update(mviews).set({ isUnfinished: false }).where(eq(mviews.id, created.id));

@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { addLag } from "../../maintenance/testing/sample-views";
+import { AT_GATE, closeGate, OPEN_GATE, reachGate, scene } from "../../maintenance/testing/scheduler";
 import { testDatabase } from "../../testing/database";
 import { expectEqualsQuery } from "../../testing/views";
 import { rowsReadBy } from "../../workloads/scaling/rows-read";
@@ -155,11 +157,119 @@ test("until it commits, a refresh holds only a reader's lock, and if it rolls ba
   expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 0 });
 });
 
-test("a migration that has locked a table is not prolonged by analysing it", async () => {
+test.each([
+  "ALTER TABLE orders ADD note text",
+  "INSERT INTO notes VALUES (1)",
+  "SELECT FROM notes FOR UPDATE",
+  "DROP TABLE notes",
+  "LOCK v",
+])("the commit of a transaction that also ran %s is not prolonged by analysing", async (work) => {
+  const t = await shop("CREATE TABLE notes (id int)");
+  await t.run(load(3000));
+  await t.run(`BEGIN; SELECT tidemark.refresh('v'); ${work}; COMMIT`);
+  expect(await t.analyses()).toMatchObject({ orders: 0, items: 0 });
+  await t.refresh();
+  expect(await t.analyses()).toMatchObject({ orders: 1, items: 1 });
+});
+
+test.each([
+  ["a join", { query: JOIN }],
+  ["a real-time join", { query: JOIN, realTime: true }],
+  [
+    "groups of groups",
+    {
+      query: `SELECT n, max(id) FROM (SELECT count(*) AS n, max(id) AS id FROM (${JOIN}) j GROUP BY name) g GROUP BY 1`,
+    },
+  ],
+])("the first refresh of %s analyses what was loaded since it was created empty", async (_, view) => {
   const t = await shop("");
-  await t.run(load(30_000));
-  await t.run("BEGIN; ALTER TABLE orders ADD note text; SELECT tidemark.refresh('v'); COMMIT");
-  expect(await t.analyses()).toEqual({ customers: 0, orders: 0, items: 1 });
+  await createView(t.db, { name: "w", withData: false, ...view });
+  await t.run(load(3000));
+  await t.run("SELECT tidemark.refresh('w')");
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
+});
+
+test("a serializable reader does not keep a table from being analysed", async () => {
+  const t = await shop("");
+  await t.run(load(3000));
+  await t.session()(
+    "BEGIN ISOLATION LEVEL SERIALIZABLE; SELECT count(*) FROM orders; SELECT FROM items WHERE id = 5",
+  );
+  await t.refresh();
+  expect(await t.analyses()).toEqual({ customers: 0, orders: 1, items: 1 });
+});
+
+test("a partition whose own policy fails when it is read directly fails no refresh", async () => {
+  const t = await shop("", { table: partitioned });
+  await t.run(`ALTER TABLE orders_old ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+               CREATE POLICY tenant ON orders_old USING (customer_id = current_setting('app.tenant')::int); ${load(3000)}`);
+  await t.run("SELECT tidemark.refresh('v', 'complete')");
+  await expectEqualsQuery(t.run, "v", JOIN);
+  expect(await t.analyses()).toMatchObject({ orders_old: 0, items_old: 1 });
+});
+
+describe("a slow ANALYZE", () => {
+  /** Both tables are due, and analysing the one named waits at a gate. The log of `orders` comes first. */
+  async function gatedShop(table) {
+    const t = await shop(`
+      CREATE FUNCTION gated(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql SET lock_timeout = 0
+      AS 'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN n; END';
+      CREATE INDEX ON ${table} (gated(id))`);
+    await t.run(load(3000));
+    const gate = await closeGate(t);
+    const analysed = () =>
+      t.value(
+        "SELECT array_agg(DISTINCT tablename::text) FROM pg_stats WHERE tablename IN ('orders', 'items')",
+      );
+    return { ...t, analysed, open: () => gate(OPEN_GATE) };
+  }
+
+  test("that is cancelled at the commit undoes neither the refresh nor another table's statistics", async () => {
+    const t = await gatedShop("items");
+    const refreshing = t.session()("SELECT tidemark.refresh('v')");
+    await reachGate(t);
+    await t.run(`SELECT pg_cancel_backend(pid) ${AT_GATE}`);
+    await refreshing;
+    await expectEqualsQuery(t.run, "v", JOIN);
+    expect(await t.analysed()).toEqual(["orders"]);
+  });
+
+  test("gives way to DDL, and undoes neither the refresh nor another table's statistics", async () => {
+    const t = await gatedShop("items");
+    const refreshing = refreshViews(t.db, ["v"]);
+    await reachGate(t);
+    await t.run("ALTER TABLE customers ADD note text");
+    await refreshing;
+    await expectEqualsQuery(t.run, "v", JOIN);
+    expect(await t.analysed()).toEqual(["orders"]);
+  });
+
+  test("leaves the other tables to the next refresh", async () => {
+    const t = await gatedShop("orders");
+    const refreshing = t.session()("SELECT tidemark.refresh('v')");
+    await reachGate(t);
+    await t.run("SELECT pg_sleep(1)");
+    await t.open();
+    await refreshing;
+    expect(await t.analysed()).toEqual(["orders"]);
+    await t.refresh();
+    expect(await t.analysed()).toEqual(["items", "orders"]);
+  });
+
+  test("is not ended by the scheduler's timeout", async () => {
+    const t = await gatedShop("orders");
+    await t.run("UPDATE tidemark.settings SET refresh_timeout_ms = 2000");
+    await t.run("DELETE FROM customers WHERE id = 1");
+    await addLag(t, "customers", "1 day");
+    const s = await scene({}, t);
+    const server = await s.start();
+    await reachGate(t);
+    await t.run("SELECT pg_sleep(2)");
+    await t.open();
+    await server.settled();
+    expect(await s.history()).toBe("v");
+    expect(await t.analysed()).toEqual(["orders"]);
+  });
 });
 
 test("views that are refreshed together analyse a table once", async () => {

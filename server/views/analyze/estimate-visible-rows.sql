@@ -1,12 +1,13 @@
--- About how many rows the caller sees in a table of so many pages, from a small sample. NULL if it may not look.
-CREATE OR REPLACE FUNCTION tidemark.estimate_visible_rows(relation regclass, pages bigint) RETURNS float8
+-- About how many rows the caller sees in a table, from a small sample. NULL if rights, a policy or a lock forbid the look.
+CREATE OR REPLACE FUNCTION tidemark.estimate_visible_rows(relation regclass) RETURNS float8
 LANGUAGE plpgsql AS $$
 DECLARE
-  share float8 := least(1, 64.0 / pages);
+  share float8;
   sampled bigint;
 BEGIN
+  share := least(1, 64.0 * current_setting('block_size')::integer / pg_relation_size(relation));
   EXECUTE format('SELECT count(*) FROM ONLY %s TABLESAMPLE SYSTEM ($1)', relation) INTO sampled USING 100 * share;
   RETURN sampled / share;
-EXCEPTION WHEN insufficient_privilege THEN
+EXCEPTION WHEN OTHERS THEN
   RETURN NULL;
 END $$;

@@ -6,23 +6,20 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = for
 DECLARE
   -- A smaller table is cheap to scan, and statistics taken so early would have the application's cached plans scan it too.
   least_pages CONSTANT integer := 10;
-  -- After a load that was rolled back, they would make any size of table look empty.
-  least_rows CONSTANT integer := 100;
   -- So many changes pay for an ANALYZE, even of a queue whose few rows turn over all the time.
   least_changes CONSTANT integer := 100000;
   base regclass;
   tables regclass[] := '{}';
 BEGIN
-  FOR base IN SELECT tidemark.log_base_table(r.log_id) FROM tidemark.mlog_readers r WHERE r.view_id = view_id AND r.is_searched LOOP
+  FOR base IN SELECT tidemark.log_base_table(r.log_id) FROM tidemark.mlog_readers r WHERE r.view_id = view_id AND r.is_searched ORDER BY r.log_id LOOP
     tables := tables || ARRAY(
       SELECT part.relid
       FROM (SELECT base UNION SELECT relid FROM pg_partition_tree(base)) AS part (relid),
            LATERAL (SELECT relpages, reltuples, pg_relation_size(oid) / current_setting('block_size')::integer AS pages
                     FROM pg_class WHERE oid = part.relid OFFSET 0) c
-      WHERE CASE WHEN c.pages >= least_pages AND (
-                   c.pages > 2::bigint * c.relpages OR tidemark.lacks_statistics(part.relid)
-                   OR pg_stat_get_mod_since_analyze(part.relid) > greatest(c.reltuples / 2, least_changes))
-                 THEN tidemark.estimate_visible_rows(part.relid, c.pages) >= least_rows END);
+      WHERE CASE WHEN c.pages >= least_pages
+                 THEN c.pages > 2::bigint * c.relpages OR tidemark.lacks_statistics(part.relid)
+                      OR pg_stat_get_mod_since_analyze(part.relid) > greatest(c.reltuples / 2, least_changes) END);
   END LOOP;
   RETURN tables;
 END $$;
