@@ -52,7 +52,7 @@ export function buildCommandLine() {
       splitting: true,
       platform: "node",
       format: "esm",
-      target: "node20",
+      target: "node26",
       external: ["libpg-query"],
       // An application that imports the API has not been through the launcher.
       define: { "process.env.TIDEMARK_ROOT": "tidemarkRoot" },

@@ -1,15 +1,9 @@
-import { fail, root, run, say } from "./run.mjs";
+import "../server/cli/require-node.mjs";
+import { root, run, say } from "./run.mjs";
 import { makeIfStale } from "./stamp.mjs";
 
 /** @returns {Promise<void>} */
 export async function ensureDependencies() {
-  const [major, minor] = process.versions.node.split(".").map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    fail(
-      `Tidemark needs Node.js 20.19 or later, and this is ${process.version}.`,
-      "Install a newer Node.js.",
-    );
-  }
   await makeIfStale("node_modules", ["package-lock.json"], async () => {
     say("Installing the npm dependencies.");
     // The build needs the development dependencies, whatever NODE_ENV says.

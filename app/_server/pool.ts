@@ -30,7 +30,6 @@ function abandonReads(name: string): void {
 /** Reads from a database, failing soon if it hangs. */
 export function reading<Result>(database: Name, read: (db: Database) => Promise<Result>): Promise<Result> {
   const { name, url } = findDatabase(database);
-  const pulse = pulses.get(name) ?? new Pulse(url, () => abandonReads(name));
-  pulses.set(name, pulse);
+  const pulse = pulses.getOrInsertComputed(name, () => new Pulse(url, () => abandonReads(name)));
   return pulse.whileAnswering(() => read(pool(name, "reads")));
 }

@@ -1,10 +1,9 @@
-import { sealData } from "iron-session";
+import { sealData, unsealData } from "iron-session";
 import * as client from "openid-client";
 import type { OidcSettings } from "../configuration/schema";
 import { serverLog } from "../configuration/shared";
 import { TidemarkError } from "../errors";
 import { type Identity, identityOf } from "./claims";
-import { unseal } from "./session";
 import { sealingKey } from "./token";
 
 /** What the browser keeps, sealed, while it is away at the provider. */
@@ -102,7 +101,7 @@ export async function finishFlow(
   query: string,
   cookie: string,
 ): Promise<{ identity: Identity; next?: string } | undefined> {
-  const flow = await unseal<Flow>(cookie, flowKey(oidc));
+  const flow = await unsealData<Partial<Flow>>(cookie, { password: flowKey(oidc) });
   return identify(oidc, new URL(CALLBACK_PATH + query, origin), flow).then(
     (identity) => ({ identity, next: flow.next }),
     (error) => logFailure("A single sign-on failed", error),

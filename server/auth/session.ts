@@ -43,11 +43,6 @@ async function seal(label: string, password: string, seconds: number, data: Seal
   return { value, seconds };
 }
 
-/** iron-session throws on some malformed seals, and gives an empty object for the others. */
-export function unseal<Data>(sealed: string, password: string): Promise<Partial<Data>> {
-  return unsealData<Data>(sealed, { password }).catch(() => ({}));
-}
-
 export function tokenSession(token: NamedToken): Promise<SessionCookie> {
   return seal(labelOf(token), tokenKey(token), TOKEN_SECONDS, {});
 }
@@ -64,7 +59,7 @@ export async function openSession(
   const token = tokens.find((candidate) => labelOf(candidate) === label);
   const key = token ? tokenKey(token) : label === OIDC_LABEL && oidc && oidcKey(oidc);
   if (!key) return undefined;
-  const { id, name, grants = [] } = await unseal<Sealed>(sealed, key);
+  const { id, name, grants = [] } = await unsealData<Sealed>(sealed, { password: key });
   if (!id || signedOut.has(id)) return undefined;
   if (token) return { id, person: { name: token.name, role: token.role } };
   const role = oidc && mappedRole(oidc, grants);

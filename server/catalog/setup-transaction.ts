@@ -33,12 +33,12 @@ export function setupTransaction<Result>(
       .catch((error: unknown) => explainRefusedLock(db, error));
   if (triesOnce) return attempt();
   return pRetry(attempt, {
-    forever: true,
+    retries: Infinity,
     maxRetryTime: RETRY_FOR_MS,
     minTimeout: 100,
     maxTimeout: 2000,
     randomize: true,
-    shouldRetry: (error) => LOCK_FAILURES.includes(describeError(error).code),
+    shouldRetry: ({ error }) => LOCK_FAILURES.includes(describeError(error).code),
   });
 }
 

@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { testDatabase } from "../testing/database";
-import { BUILD_TIMEOUT_MS, build, launch, scratchFolder } from "./testing/cli";
+import { BIN, BUILD_TIMEOUT_MS, build, launch, scratchFolder } from "./testing/cli";
 
 beforeAll(() => build("cli"), BUILD_TIMEOUT_MS);
 
@@ -26,4 +26,13 @@ test("commands load no part of Next: they work in a copy that lacks it, where on
     expect(await cli(...args)).toMatchObject({ status: 0, stderr: "" });
   }
   expect((await cli("serve")).stderr).toContain("The dashboard is not built.");
+});
+
+test("an older Node.js is refused before anything runs", async () => {
+  const older = `data:text/javascript,Object.defineProperty(process.versions, "node", { value: "24.9.0" })`;
+  expect(await launch([process.execPath, "--import", older, BIN, "--help"]).finished).toEqual({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("Tidemark needs Node.js 26 or later, and this is 24.9.0."),
+  });
 });

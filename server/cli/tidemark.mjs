@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import "./require-node.mjs";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 

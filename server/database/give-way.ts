@@ -82,10 +82,10 @@ export async function yielding<Result>(
 export function untilLetThrough<Result>(attempt: () => Promise<Result>): Promise<Result> {
   let restarts = 0;
   return pRetry(attempt, {
-    forever: true,
+    retries: Infinity,
     minTimeout: 10,
     factor: 1,
-    async shouldRetry(error) {
+    async shouldRetry({ error }) {
       const { code } = describeError(error);
       if (code !== "gave_way") return [...LOCK_FAILURES, "40001"].includes(code);
       // A migration is often many statements, and the pauses come to about a minute.

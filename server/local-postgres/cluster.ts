@@ -118,7 +118,7 @@ export async function startCluster(folder: string, settings: Record<string, stri
   return pRetry(() => launch(prepared, binaries, settings), {
     ...POLLING,
     retries: 200,
-    shouldRetry: (error) =>
+    shouldRetry: ({ error }) =>
       (error as Partial<TidemarkError>).code === "postgres_running" && isBeingVacated(prepared),
   });
 }

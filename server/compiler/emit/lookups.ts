@@ -80,7 +80,7 @@ export function lookupsBy(emitter: Emitter, by: Operator): Lookup[] {
       ];
     case "apply":
       return by.sources.flatMap(({ input, touches }) => {
-        const holder = [...emitter.chains.values()].find(({ core }) => core === by)?.top ?? by;
+        const holder = emitter.chains.values().find(({ core }) => core === by)?.top ?? by;
         const { operands, isRange } = searchOperands(touches, by.input.columns, input.columns);
         const origins = operands.map(comparedColumn).flatMap((id) => (id ? { holder, column: id } : []));
         return [

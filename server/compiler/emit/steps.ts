@@ -110,7 +110,7 @@ export class StepWriter {
     const inputNames = inputs.map(({ name }) => name);
     const query = (given: string[]): string =>
       `SELECT r FROM tidemark.${this.prefix}_${batch.name}(${given.join(", ")}) r`;
-    const readsTables = always || [...logs.keys()].some((table) => step.query.includes(table));
+    const readsTables = always || logs.keys().some((table) => step.query.includes(table));
     const rowCount = inputNames.map((name) => `cardinality(${name})`).join(" + ") || "0";
     const call = notes.timed(
       `${planFor(readsTables ? "false" : `${rowCount} <= ${FEW_ROWS}`)}

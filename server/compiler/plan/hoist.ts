@@ -122,7 +122,7 @@ export function hoist<Tree>(context: PlanContext, given: Operator, written: Tree
     );
   }
   // A scalar that changes touches every row. Whether a table is empty hardly ever changes.
-  if ([...scalars.values()].some(([scalar]) => scalar.kind === "apply")) operator = maintained(operator);
+  if (scalars.values().some(([scalar]) => scalar.kind === "apply")) operator = maintained(operator);
   for (const [scalar] of scalars.values()) operator = join("inner", operator, scalar, []);
   return [operator, hoisted];
 }

@@ -86,8 +86,7 @@ export function planWindows(
 
   let operator = input;
   const partitionOf = ({ call }: { call: FuncCall }): Node[] => call.over?.partitionClause ?? [];
-  for (const key of new Set([...calls.values()].map((each) => treeKey(partitionOf(each))))) {
-    const sharing = [...calls.values()].filter((each) => treeKey(partitionOf(each)) === key);
+  for (const sharing of Map.groupBy(calls.values(), (each) => treeKey(partitionOf(each))).values()) {
     const [keyed, keys] = evaluate(context, operator, partitionOf(required(sharing[0])));
     const outputs = sharing.map(
       ({ id, call }): Output => ({

@@ -24,7 +24,7 @@ export class Lanes {
 
   /** Replaces what is waiting. */
   assign(views: Candidate[], count: number): void {
-    const underWay = new Set([...this.running.values()].map(({ viewId }) => viewId));
+    const underWay = new Set(this.running.values().map(({ viewId }) => viewId));
     this.queue = views.filter(({ id }) => !underWay.has(id));
     this.count = count;
     this.taken.clear();
@@ -32,7 +32,7 @@ export class Lanes {
   }
 
   async settled(): Promise<void> {
-    while (!this.isEmpty) await Promise.all([...this.running.values()].map(({ ended }) => ended));
+    while (!this.isEmpty) await Promise.all(this.running.values().map(({ ended }) => ended));
   }
 
   private isQuick({ id, expectedMs, rebuild }: Candidate): boolean {

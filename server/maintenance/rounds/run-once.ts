@@ -34,12 +34,12 @@ function tickInTurn(context: Context, task: Task, pace: Pace): Promise<TickResul
     );
   };
   return pRetry(attempt, {
-    forever: true,
+    retries: Infinity,
     maxRetryTime: WAIT_FOR_TURN_MS,
     minTimeout: 20,
     maxTimeout: 250,
     randomize: true,
-    shouldRetry: (error) => retryCause(describeError(error).code) === "contention",
+    shouldRetry: ({ error }) => retryCause(describeError(error).code) === "contention",
   });
 }
 

@@ -48,8 +48,13 @@ function verifyGently(context: Context, view: FoundView): Promise<VerifyResult> 
 async function attempt(context: Context, view: FoundView): Promise<VerifyResult> {
   const isBusy = (error: unknown): boolean => VIEW_IS_BUSY.includes(describeError(error).code);
   try {
-    const retries = { retries: 8, minTimeout: 20, maxTimeout: 200, shouldRetry: isBusy };
-    const compare = (): Promise<VerifyResult> => pRetry(() => verifyGently(context, view), retries);
+    const compare = (): Promise<VerifyResult> =>
+      pRetry(() => verifyGently(context, view), {
+        retries: 8,
+        minTimeout: 20,
+        maxTimeout: 200,
+        shouldRetry: ({ error }) => isBusy(error),
+      });
     const first = await compare();
     // Some DDL ignores snapshots, such as attaching a partition, so a difference must show twice.
     return first.outcome === "different" ? await compare() : first;

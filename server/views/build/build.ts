@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import pRetry from "p-retry";
+import pRetry, { type RetryContext } from "p-retry";
 import { setupTransaction } from "../../catalog/setup-transaction";
 import { type Database, type Executor, queryRow, queryRows } from "../../database/connect";
 import { describeError } from "../../errors";
@@ -9,7 +9,7 @@ import { retryCause } from "../../maintenance/retry-rules";
 const ON_A_LIVE_CONNECTION = {
   retries: 3,
   minTimeout: 100,
-  shouldRetry: (error: Error): boolean => retryCause(describeError(error).code) === "connection",
+  shouldRetry: ({ error }: RetryContext): boolean => retryCause(describeError(error).code) === "connection",
 };
 
 /** Runs one transaction of a build. While it lasts, nobody takes the view for abandoned. */

@@ -43,7 +43,7 @@ async function findFocus(db: Executor, text: string): Promise<number | undefined
 /** Goes out from a relation one way, nearest first, until enough have been found. */
 async function spread(db: Executor, focus: number, towards: keyof Edge): Promise<[number[], number]> {
   const found = new Set<number>();
-  for (let frontier = [focus]; frontier.length > 0; ) {
+  for (let frontier = [focus]; frontier.length > 0;) {
     const edges = await (towards === "input" ? edgesInto : edgesOutOf)(db, frontier);
     frontier = [...new Set(edges.map((edge) => edge[towards]))].filter((oid) => !found.has(oid));
     for (const oid of frontier) found.add(oid);
