@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Session } from "../../testing/database";
 import { insertOrders, type LoggedOrders, loggedOrders, takesTurns } from "../../testing/logged-orders";
@@ -119,7 +119,7 @@ test("under concurrent writers, rotation and purges every row is applied once an
     fate: fc.nat(5),
   });
   const write = async (session: Session, seed: number): Promise<void> => {
-    for (const { rows, holdMs, fate } of fc.sample(transaction, { seed, numRuns: 120 })) {
+    for (const { rows, holdMs, fate } of await fc.sample(transaction, { seed, numRuns: 120 })) {
       await session(`BEGIN; ${insertOrders(rows)}`);
       await sleep(holdMs);
       await session(`${insertOrders(rows)}; ${fate === 0 ? "ROLLBACK" : "COMMIT"}`);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { testDatabase } from "../../testing/database";
 
@@ -17,7 +17,7 @@ const EVERY_ROW =
 
 test("the lowest position has consumed nothing that any of the others lacks", async () => {
   const { value } = await testDatabase();
-  const property = fc.asyncProperty(fc.array(position, { minLength: 1, maxLength: 4 }), async (positions) => {
+  const property = fc.property(fc.array(position, { minLength: 1, maxLength: 4 }), async (positions) => {
     const lost = await value(`
       SELECT count(*) FROM tidemark.lowest_position(${positions.join()}) AS lowest,
         unnest(ARRAY[${positions.join()}]) AS p, ${EVERY_ROW}
@@ -29,7 +29,7 @@ test("the lowest position has consumed nothing that any of the others lacks", as
 
 test("the id ranges find each row once, as pending or as consumed", async () => {
   const { value } = await testDatabase();
-  const property = fc.asyncProperty(position, async (p) => {
+  const property = fc.property(position, async (p) => {
     const misfound = await value(`
       SELECT count(*) FROM ${EVERY_ROW}
       WHERE 1 <> (SELECT count(*) FROM tidemark.xid_ranges(${p}, tidemark.is_pending(r.xid, r.seq, ${p}))
