@@ -89,6 +89,11 @@ describe("connecting", () => {
       ["status", "--url", `postgres://127.0.0.1:${closedPort}/hunter2@127.0.0.1:${closedPort}/shop`],
       [`host=127.0.0.1 port=${closedPort} password=hunter2`],
       ["explain", "--file", unreachable],
+      [`host=127.0.0.1 port=${closedPort} password = hunter2`],
+      [`host=127.0.0.1 port=${closedPort} password='my \\' hunter2'`],
+      [`owner:hunter2@127.0.0.1:${closedPort}/shop`],
+      ["install", unreachable],
+      ["install", "--url", unreachable, "password", "hunter2"],
     ]) {
       const { stderr } = await offline(...args);
       expect(stderr).toMatch(/^error: /);

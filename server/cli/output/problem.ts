@@ -11,7 +11,18 @@ export function usageError(message: string, hint: string): TidemarkError {
 
 /** A connection string typed in the wrong place comes back in the message about that place. */
 function hidePasswords(text: string): string {
-  return text.replace(/(:\/\/[^:/\s]*:).*@/g, "$1***@").replace(/(password=)[^\s&]+/gi, "$1***");
+  return text
+    .replace(/(:\/\/[^:/\s]*:).*@/g, "$1***@")
+    .replace(/(password\s*=\s*)(?:'(?:\\.|[^'\\])*'|[^\s&]+)/gi, "$1***");
+}
+
+/** Commander repeats what was typed, which may be any piece of a connection string that the shell has split. */
+function usageMessage({ code, message }: CommanderError): string {
+  if (code === "commander.help") return "Name a command.";
+  return message
+    .replace(/^error: /, "")
+    .replace(/(but got \d+): .*/s, "$1.")
+    .replace(/(\w:)(?!\/\/)\S+@/g, "$1***@");
 }
 
 export function toProblem(error: unknown): Problem {
@@ -19,8 +30,7 @@ export function toProblem(error: unknown): Problem {
     error instanceof CommanderError
       ? {
           code: USAGE,
-          message:
-            error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, ""),
+          message: usageMessage(error),
           hint: "Add --help to see the usage.",
         }
       : describeError(error);
