@@ -1,9 +1,11 @@
-import "../server/cli/require-node.mjs";
-import { root, run, say } from "./run.mjs";
+import { nodeVersionProblem } from "../server/node-version.mjs";
+import { fail, root, run, say } from "./run.mjs";
 import { makeIfStale } from "./stamp.mjs";
 
 /** @returns {Promise<void>} */
 export async function ensureDependencies() {
+  const problem = nodeVersionProblem();
+  if (problem) fail(problem.message, problem.hint);
   await makeIfStale("node_modules", ["package-lock.json"], async () => {
     say("Installing the npm dependencies.");
     // The build needs the development dependencies, whatever NODE_ENV says.

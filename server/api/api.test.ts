@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { testDatabase } from "../testing/database";
 import { connect, TidemarkError } from "./api";
 
@@ -8,6 +8,12 @@ async function open(options) {
   onTestFinished(() => tidemark.close());
   return { ...database, tidemark };
 }
+
+test("an older Node.js is refused at once", () => {
+  const older = vi.spyOn(process, "versions", "get").mockReturnValue({ ...process.versions, node: "24.9.0" });
+  onTestFinished(() => older.mockRestore());
+  expect(() => connect()).toThrow("Tidemark needs Node.js 26 or later, and this is 24.9.0.");
+});
 
 test("every failure is a TidemarkError with a code, whoever raised it", async () => {
   const { tidemark } = await open({ installed: false });

@@ -3,6 +3,7 @@ import { requireCatalog } from "../catalog/status";
 import { readConfig } from "../config";
 import { disconnect, connect as openPool } from "../database/connect";
 import { describeError, TidemarkError } from "../errors";
+import { nodeVersionProblem } from "../node-version.mjs";
 import { upgrade } from "../upgrade/upgrade";
 import { createView } from "../views/create";
 import { dropView } from "../views/drop";
@@ -23,6 +24,8 @@ function rethrow(cause: unknown): never {
 }
 
 export function connect(url?: string): Tidemark {
+  const problem = nodeVersionProblem();
+  if (problem) throw new TidemarkError("node_too_old", problem.message, problem.hint);
   const db = openPool(checked(schemas.url, url) ?? readConfig().databaseUrl);
   db.$client.options.connection.application_name = "tidemark api";
   const run = <Result>(work: () => Promise<Result>): Promise<Result> =>

@@ -1,0 +1,1 @@
+export function nodeVersionProblem(): { message: string; hint: string } | undefined;
