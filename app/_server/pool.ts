@@ -15,9 +15,8 @@ const pulses = new Map<string, Pulse>();
 /** Polling has connections of its own, so pages stay live while actions wait on locks. */
 export function pool(database: Name, use: keyof typeof pools): Database {
   const { name, url } = findDatabase(database);
-  const db = pools[use].get(name) ?? connect(url);
+  const db = pools[use].getOrInsertComputed(name, () => connect(url));
   if (use === "actions") db.$client.options.connection.application_name = dashboardWork.sessionName;
-  pools[use].set(name, db);
   return db;
 }
 

@@ -93,3 +93,12 @@ export function untilLetThrough<Result>(attempt: () => Promise<Result>): Promise
     },
   });
 }
+
+/** Runs yielding() work in a savepoint of `tx`, so that starting it again keeps what `tx` did before. */
+export function inYieldingSavepoint<Result>(
+  db: Database,
+  tx: Executor,
+  work: (trial: Executor) => Promise<Result>,
+): Promise<Result> {
+  return untilLetThrough(() => tx.transaction((trial) => yielding(db, trial, () => work(trial))));
+}

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { type SQL, sql } from "drizzle-orm";
 import { AbortError } from "p-retry";
 import { type Database, type Executor, queryRow, queryRows } from "../database/connect";
-import { untilLetThrough, yielding } from "../database/give-way";
+import { inYieldingSavepoint, untilLetThrough, yielding } from "../database/give-way";
 import { describeError, TidemarkError } from "../errors";
 import { analyzeBeforeCommit } from "./analyze/analyze";
 import { type FoundView, findView } from "./find";
@@ -49,9 +49,7 @@ export function fillView(
   view: FoundView,
   method?: RefreshMethod,
 ): Promise<RefreshOutcome> {
-  return untilLetThrough(() =>
-    tx.transaction((trial) => yielding(db, trial, () => callRefresh(trial, view, { method }))),
-  );
+  return inYieldingSavepoint(db, tx, (trial) => callRefresh(trial, view, { method }));
 }
 
 /** A failed refresh rolls back, so it can only be recorded from here. */

@@ -1,12 +1,11 @@
 import { sql } from "drizzle-orm";
 import { type Database, type Executor, queryRows } from "../../database/connect";
-import { untilLetThrough, yielding } from "../../database/give-way";
+import { inYieldingSavepoint } from "../../database/give-way";
 import type { BuildStep } from "../build/build";
 
 /** Gives a new view's tables statistics before its query first runs. Each commits alone, so a cancel undoes no other. */
 export async function analyzeSearched(db: Database, viewId: number, step: BuildStep): Promise<void> {
-  const run: BuildStep = (work) =>
-    step((tx) => untilLetThrough(() => tx.transaction((trial) => yielding(db, trial, () => work(trial)))));
+  const run: BuildStep = (work) => step((tx) => inYieldingSavepoint(db, tx, work));
   const due = await run((tx) =>
     queryRows<{ oid: string }>(
       tx,
